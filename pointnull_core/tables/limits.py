@@ -1,0 +1,30 @@
+"""The limits, and the error that every refusal raises."""
+
+MAX_BYTES = 50 * 2**20
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 12_000_000
+MAX_SHEET_CELLS = 3_000_000
+MAX_UNPACKED_BYTES = 200 * 2**20
+MARGIN = 200  # rows at either end of a table in which titles and notes are looked for
+
+
+class TableError(ValueError):
+    """A file or column that cannot be read. The message is plain text: the cause, then the fix."""
+
+
+def check_size(rows: int, columns: int, *, margin: int = 0) -> None:
+    """Refuse a table past a limit; `margin` of its rows may yet turn out not to be data."""
+    rows -= margin
+    for count, limit, what in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise TableError(f"The table has more than {limit:,} {what}. Keep only the {what} you need.")
+
+
+def quote(text: str) -> str:
+    """A cell as a message shows it."""
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:59]}…"'

@@ -1,0 +1,101 @@
+"""A table as it was read, with the faults of each column kept until that column is used."""
+
+import unicodedata
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .cells import is_word
+from .limits import TableError, quote
+
+
+@dataclass(frozen=True, eq=False, repr=False)  # no repr, so that a log line cannot carry the data
+class Table:
+    """The index of `frame` is the row number that the user sees in the file, from 1."""
+
+    frame: pd.DataFrame
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    notes: tuple[str, ...] = ()
+    bad_cells: dict[str, pd.Series] = field(default_factory=dict)
+    ambiguous: dict[str, str] = field(default_factory=dict)
+    # Labels that the numbers cannot give: SPSS value labels, and ids too long for a float.
+    spellings: dict[str, pd.Series] = field(default_factory=dict)
+
+    @property
+    def number_columns(self) -> list[str]:
+        return [
+            name for name, kind in self.frame.dtypes.items() if kind == "float64" or name in self.ambiguous
+        ]
+
+    def numbers(self, column: str) -> pd.Series:
+        """The column as floats, NaN where missing. Refuses if any cell might be misread."""
+        values = self._column(column)
+        if column in self.ambiguous:
+            raise TableError(self.ambiguous[column])
+        if column in self.bad_cells:
+            bad = self.bad_cells[column]
+            more = f" It has {len(bad):,} such cells." if len(bad) > 1 else ""
+            raise TableError(
+                f"Column {quote(column)}, row {bad.index[0]}: {quote(bad.iloc[0])} is not a number.{more} "
+                "Correct the cell, or empty it if the value is missing."
+            )
+        if values.dtype != "float64":
+            cells = values.dropna().head(1000)
+            if cells.empty:
+                raise TableError(f"Column {quote(column)} is empty. Choose a column of numbers.")
+            row = next((row for row, cell in cells.items() if is_word(cell)), cells.index[0])
+            raise TableError(
+                f"Column {quote(column)} holds text, such as {quote(cells[row])} in row {row}. "
+                "Choose a column of numbers."
+            )
+        return values
+
+    def labels(self, column: str) -> pd.Series:
+        """The column as categories in order of first appearance, ignoring case and surrounding space."""
+        values = self.spellings.get(column, self._column(column))
+        if values.dtype != "float64":
+            codes, names = _encode(_arrow(values))
+        elif (bad := self.bad_cells.get(column)) is not None:
+            codes, names = _encode(
+                pc.replace_with_mask(spell(values.to_numpy()), values.index.isin(bad.index), _arrow(bad))
+            )
+        else:
+            codes, numbers = pd.factorize(values.to_numpy())
+            names = spell(numbers)
+        folded = pc.utf8_lower(names)
+        if not pc.all(pc.string_is_ascii(names), min_count=0).as_py():
+            folded = pa.array([unicodedata.normalize("NFC", name.casefold()) for name in names.to_pylist()])
+        if not folded.equals(names):
+            groups, distinct = _encode(folded)
+            if len(distinct) < len(names):
+                order = np.lexsort((-np.bincount(codes[codes >= 0]), groups))
+                names = names.take(order[np.diff(groups[order], prepend=-1) > 0])
+                codes = np.append(groups, -1)[codes]
+        labels = pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))
+        return pd.Series(labels, index=values.index, name=column)
+
+    def _column(self, name: str) -> pd.Series:
+        if name not in self.frame:
+            raise TableError(f"There is no column {quote(str(name))}. Choose one from the table's header.")
+        return self.frame[name]
+
+
+def spell(values: np.ndarray) -> pa.Array:
+    """Numbers as labels: 1.0 is "1" and NaN is null."""
+    numbers = pa.array(values + 0.0, from_pandas=True)  # adding zero turns -0 into 0
+    if np.all(np.isnan(values) | ((values == np.rint(values)) & (np.abs(values) < 2**53))):
+        numbers = numbers.cast(pa.int64())
+    return numbers.cast(pa.large_string())
+
+
+def _arrow(values: pd.Series) -> pa.Array:
+    return pa.table({"cells": values})["cells"].cast(pa.large_string()).combine_chunks()
+
+
+def _encode(cells: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    encoded = cells.dictionary_encode()
+    return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary
