@@ -12,7 +12,7 @@ from pyarrow import csv
 from .cells import Mark, is_number
 from .grid import Grid
 from .layout import Layout, Row, find_layout
-from .limits import MARGIN, MAX_COLUMNS, TableError, check_size
+from .limits import MARGIN, MAX_COLUMNS, TableError, check_size, overlong_row
 from .separator import NAMES, find_separator, split
 
 _HEAD = 2**18
@@ -45,7 +45,7 @@ def read_text(data: bytes, decimal: Mark | None, header: bool | None) -> Grid:
     width = widths[len(widths) // 2] if layout.header is None else len(rows[layout.header]) + shifted
     check_size(data.count(b"\n"), width - 1, margin=MARGIN)
 
-    columns, overlong = _parse(data, delimiter, width)
+    columns, overlong = _parse(data, delimiter, width, layout.start)
     if layout.header is not None and shifted:
         names = ["", *rows[layout.header]]
         for j, column in enumerate(columns):
@@ -130,9 +130,10 @@ def _check_quotes(data: bytes, separator: str) -> bytes:
     return data
 
 
-def _parse(data: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArray], list[int]]:
+def _parse(data: bytes, separator: str, width: int, start: int) -> tuple[list[pa.ChunkedArray], list[int]]:
     """Every row as `width` cells. Rows of another width are refitted and put back in their places."""
-    places, refitted, overlong = array("q"), bytearray(), []
+    places, refitted = array("q"), bytearray()
+    overlong: dict[int, str] = {}
 
     def refit(row: csv.InvalidRow) -> str:
         text, extra = row.text, row.actual_columns - width
@@ -143,11 +144,12 @@ def _parse(data: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArra
             if all(cell.strip() in ("", '""') for cell in tail):
                 text = kept
             else:
-                overlong.append(row.number - 1)
+                if row.number > start:
+                    overlong[row.number - 1] = text
                 text = '"' + text.replace('"', '""') + '"' + separator * (width - 1)
         places.append(row.number - 1)
         refitted.extend(f"{text}\n".encode())
-        return "skip"
+        return "skip" if len(overlong) <= MARGIN else "error"  # too many to be footnotes
 
     def read(source: bytes | bytearray) -> pa.Table:
         names = [str(j) for j in range(width)]
@@ -167,6 +169,8 @@ def _parse(data: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArra
         columns = read(data).columns
         patches = read(refitted).columns if places else []
     except pa.ArrowInvalid:
+        if overlong:
+            raise overlong_row(*min(overlong.items())) from None
         raise TableError("A row is over 1 MB long, so this is not a table. Give one row a line.") from None
     if places:
         moved = np.zeros(len(columns[0]) + len(places), bool)
@@ -179,4 +183,4 @@ def _parse(data: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArra
                 whole.take(order[i : i + 2**16]) for i in range(0, len(order), 2**16)
             )
         columns[j] = pc.utf8_trim(columns[j], _SPACE)
-    return columns, overlong
+    return columns, list(overlong)

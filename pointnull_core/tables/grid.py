@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from .cells import Mark
 from .columns import read_columns
 from .layout import TOTAL, Layout, Row, count_footer
-from .limits import MARGIN, TableError, check_size, quote
+from .limits import MARGIN, TableError, check_size, overlong_row, quote
 from .table import Table
 
 
@@ -82,10 +82,7 @@ def _body(grid: Grid) -> tuple[np.ndarray, list[str]]:
     places, footer = places[:end], places[end:]
     if len(overlong := places[np.isin(places, grid.overlong)]):
         row = int(overlong[0])
-        raise TableError(
-            f"Row {row + 1} has more cells than there are columns: {quote(grid.columns[0][row].as_py())}. "
-            "Remove or name the extra cells, or put quotes around a value that holds the separator."
-        )
+        raise overlong_row(row, grid.columns[0][row].as_py())
     titles = np.flatnonzero(filled[: layout.start if layout.header is None else layout.header])
     units = np.array([] if layout.units is None else [layout.units], int)
     for rows, what in ((titles, "above the table"), (units, "as units"), (footer, "as totals or notes")):
@@ -127,6 +124,6 @@ def _totals_kept(table: Table) -> list[str]:
             values = frame[name].to_numpy()
             with np.errstate(all="ignore"):
                 total = np.nansum(values[:-1])
-                if abs(values[-1] - total) < 1e-9 * abs(total) and np.count_nonzero(values[:-1]) > 2:
+                if abs(values[-1] - total) < 1e-9 * abs(total) and (np.abs(values[:-1]) > 0).sum() > 2:
                     rows.append(frame.index[-1])
     return [f"Kept {_name_rows(np.unique(rows) - 1)} as data: check for totals."] if rows else []

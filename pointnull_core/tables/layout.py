@@ -15,7 +15,7 @@ _STATISTIC = (
 _FOOTNOTE = r"(?i)[#*†]|```|(?:notes?|sources?|quelle|exported|generated)\b"
 _UNIT = (
     r"[(\[].*[)\]]|[kcmµμnd]?(?:g|m|l|L|s|mol|Hz|V|Pa)[²³23]?(?:/\w+)?|"
-    r"%|°[CF]|h|min|mmHg|years|days|[$€£]|EUR|USD"
+    r"%|°[CF]|h|min|mmHg|years|days|[$€£]|EUR|USD|:?[-–]+:?"
 )
 
 
@@ -81,8 +81,8 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         found = bool(words[top] & numeric) or (_is_years(filled[top]) and not _is_years(filled[order[-1]]))
     if not (found if header is None else header):
         return Layout(None, top)
-    below = [cell for cell in filled.get(top + 1, []) if not is_missing(cell)]
-    if below and words[top + 1] & numeric and all(re.fullmatch(_UNIT, cell) for cell in below):
+    below = [cell for cell in filled.get(top + 1, []) if cell]
+    if below and numeric and top + 1 < order[-1] and all(re.fullmatch(_UNIT, cell) for cell in below):
         return Layout(top, top + 2, top + 1)
     return Layout(top, top + 1)
 

@@ -25,6 +25,13 @@ def check_size(rows: int, columns: int, *, margin: int = 0) -> None:
             raise TableError(f"The table has more than {limit:,} {what}. Keep only the {what} you need.")
 
 
+def overlong_row(place: int, text: str) -> TableError:
+    return TableError(
+        f"Row {place + 1} has more cells than there are columns: {quote(text)}. "
+        "Remove or name the extra cells, or put quotes around a value that holds the separator."
+    )
+
+
 def quote(text: str) -> str:
     """A cell as a message shows it."""
     return f'"{text}"' if len(text) <= 60 else f'"{text[:59]}…"'

@@ -28,9 +28,13 @@ def split(text: str, separator: str) -> list[Row]:
 def find_separator(head: str, decimal: Mark | None) -> tuple[str, bool]:
     """The separator, and whether a lone column could as well be two that a comma separates."""
     tables = {separator: [row for row in split(head, separator) if any(row)] for separator in NAMES}
-    lines = [row[0] for row in split(head, NONE) if any(row)]
+    lines = [" ".join(row).strip() for row in split(head, NONE) if any(row)]
+    if not lines:
+        raise TableError(
+            f"No table begins in the first {MARGIN} rows, or a row is too long. Give one row a line."
+        )
     scores = {separator: _score(rows) for separator, rows in tables.items()}
-    if lines and not "".join(lines).strip(",;|"):
+    if not "".join(lines).strip(",;|"):
         return lines[0][0], False  # bare separators: an empty table
     if not any(map(is_number, (cell for row in tables[" "] for cell in row))):
         scores[" "] = 0
@@ -44,7 +48,8 @@ def find_separator(head: str, decimal: Mark | None) -> tuple[str, bool]:
         for row, line in zip(rows, lines, strict=False)
     )
     uneven = best in (NONE, " ", ",") and 2 * sum(len(line.split()) > 6 for line in lines) > len(lines)
-    if not lines or 2 * wordy > len(lines) or (uneven and scores.get(best, 0) < 0.8 * len(lines)):
+    regular = len(rows) > 2 and best not in (NONE, " ") and len(set(map(len, rows))) == 1
+    if not regular and (2 * wordy > len(lines) or (uneven and scores.get(best, 0) < 0.8 * len(lines))):
         raise TableError(
             "This is running text, not a table. Give one row a line, with commas or tabs between cells."
         )
@@ -57,7 +62,9 @@ def _score(rows: list[Row]) -> float:
     """Rows of one width count, and so do cells that come out as numbers."""
     several = [row for row in rows if len(row) > 1]
     lone_numbers = sum(len(row) == 1 and is_number(row[0]) for row in rows)
-    if len(several) <= lone_numbers or len(several) < min(2, len(rows)) or 5 * len(several) < len(rows):
+    if not rows or len(several) < max(min(2, len(rows)), len(rows) / 5):
+        return 0
+    if len(rows[0]) == 1 and len(several) <= lone_numbers:
         return 0
     even = max(Counter(map(len, several)).values(), default=0)
     return even + sum(sum(map(is_number, row)) / sum(map(bool, row)) for row in several)
@@ -75,7 +82,8 @@ def _one_or_more(lines: list[str], rows: list[Row], separator: str, decimal: Mar
         name = lines[whole[0] - 1]
         if len(rows[whole[0] - 1]) == 1:
             return NONE, False
-        if separator == "," and ", " not in name:  # "Weight, kg" may be one name
+        # "Weight, kg" and "Body weight" may each be one name.
+        if ", " not in name if separator == "," else all(len(rows[i]) > 1 for i in whole):
             return separator, False
     # A line without the separator, or one like 1,05 or -0,8, is not a pair of numbers.
     if any(len(rows[i]) == 1 or re.search(r"[, ]0\d|^[-−]0,", lines[i]) for i in whole):

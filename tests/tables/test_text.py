@@ -51,6 +51,7 @@ def test_sample_files():
         "```csv\n" + CLEAN + "```\n",
         "Who,Values,\n" + CLEAN,
         CLEAN.replace("y\n", "y\n,(cm),kg\n", 1),
+        CLEAN.replace("y\n", "y\n,-,-\n", 1),
         CLEAN.replace("Bo", "\n  \nBo"),
         CLEAN + "Total,-0.75,1207.5\n",
         CLEAN + "\nMean,-0.375,402.5\nSD,2.6,690\n\nSource: a, b, c and d, 2020\n",
@@ -90,6 +91,8 @@ def test_encodings(encoding, name):
         ("Body weight\n1 250\n980", {"Body weight": [1250, 980]}),
         ("Trial of March 3\nweight\n70\n68", {"weight": [70, 68]}),
         ("1,05\n2,5", {"Column 1": [1.05, 2.5]}),
+        ("a b\n1 050\n2 300", {"a": [1, 2], "b": [50, 300]}),
+        ("| a | b |\n|---|--:|\n| 1 | 2 |\n| 3 | 4 |", {"a": [1, 3], "b": [2, 4]}),
         ("7", {"Column 1": [7]}),
         ("a;b\n1,250;0,5\n2,500;1", {"a": [1.25, 2.5], "b": [0.5, 1]}),
         ("a\tb\n1,250\t0.5\n2,500\t1", {"a": [1250, 2500], "b": [0.5, 1]}),
@@ -120,6 +123,10 @@ def test_short_rows_keep_their_places():
     table = load("a,b,c\n1,2,3\n4,5\n\n6\n7,8,9,,\n")
     assert table.frame.index.tolist() == [2, 3, 5, 6]
     assert_array_equal(table.frame, [[1, 2, 3], [4, 5, NAN], [6, NAN, NAN], [7, 8, 9]])
+
+
+def test_a_short_second_column_is_not_decimals():
+    assert_array_equal(load("a,b\n4,5\n1\n2\n3").frame, [[4, 5], [1, NAN], [2, NAN], [3, NAN]])
 
 
 def test_a_large_file_keeps_values_and_row_numbers():
@@ -185,6 +192,7 @@ def test_totals_are_never_silent():
         (b"a,b\n1,5,2,5\n3,5,4,5\n", "Row 2 has more cells"),
         (b'a,b\nx,1\n"y,2\nz,3\n', "Row 3 opens a quotation"),
         (b'a,b\n"x,1\ny,2\n"z,3\n', "Row 2 opens a quotation"),
+        (b"a,b\n" + b"1,2,3\n" * 300, "Row 2 has more cells"),
         (b"1,5\n2,7\n", "one number or two columns"),
         (b"a;b\n1.250;x\n2.500;y\n", "1.25 or 1250"),
         (b'a,b\n"1,250",x\n"2,500",y\n', "1.25 or 1250"),
