@@ -1,0 +1,76 @@
+"""Point null hypotheses whose prior mass is the prior's own mass within ε of the null.
+
+>>> import pointnull_core as pn
+>>> data = pn.likelihoods.Normal(estimate=0.62, se=10**-0.5)
+>>> round(pn.point_null(data, pn.priors.Normal(0, 2**0.5), epsilon=0.15).posterior, 3)
+0.063
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from . import likelihoods, priors
+from ._cache import clear_cache
+from .bounds import least_log_bf01, least_posterior, posterior_bound
+from .hypotheses import composite, grade, normal_posterior, posterior_probability, predictive, simple_log_bf01
+from .planning import Plan
+from .point import (
+    Result,
+    half_mass_epsilon,
+    kl_distance,
+    log_bf01,
+    matching_epsilon,
+    matching_interval,
+    matching_prior_mass,
+    point_null,
+)
+from .posterior import (
+    credible_interval,
+    posterior_density,
+    posterior_quantile,
+    prior_density,
+    region_probabilities,
+)
+from .simulation import long_run
+
+if TYPE_CHECKING:
+    from .tables import read_table
+
+__all__ = [
+    "Plan",
+    "Result",
+    "clear_cache",
+    "composite",
+    "credible_interval",
+    "grade",
+    "half_mass_epsilon",
+    "kl_distance",
+    "least_log_bf01",
+    "least_posterior",
+    "likelihoods",
+    "log_bf01",
+    "long_run",
+    "matching_epsilon",
+    "matching_interval",
+    "matching_prior_mass",
+    "normal_posterior",
+    "point_null",
+    "posterior_bound",
+    "posterior_density",
+    "posterior_probability",
+    "posterior_quantile",
+    "predictive",
+    "prior_density",
+    "priors",
+    "read_table",
+    "region_probabilities",
+    "simple_log_bf01",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # The reader brings pandas, which would double the time to import the statistics.
+    if name == "read_table":
+        from .tables import read_table
+
+        return read_table
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,45 @@
+"""A cache keyed by frozen parameters and bounded in bytes."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Hashable
+
+import numpy as np
+from cachetools import LRUCache
+
+from ._checks import Real
+
+MAX_BYTES = 32_000_000
+_ENTRY_BYTES = 1_500  # a key and its bookkeeping, so that scalar results count too
+
+
+def _size(value: Real) -> int:
+    return _ENTRY_BYTES + getattr(value, "nbytes", 0)
+
+
+_results: LRUCache[Hashable, Real] = LRUCache(MAX_BYTES, getsizeof=_size)
+_lock = threading.Lock()
+
+
+def frozen(*values: Real) -> Hashable:
+    """A key for these values. Arrays enter as digests, so the cache holds nobody's data."""
+    return tuple(
+        (x.shape, hashlib.sha256(x.tobytes()).digest()) if isinstance(x, np.ndarray) else x for x in values
+    )
+
+
+def remembered(key: Hashable, compute: Callable[[], Real]) -> Real:
+    with _lock:
+        value = _results.get(key)
+    if value is None:
+        value = compute()
+        if _size(value) < MAX_BYTES / 8:
+            with _lock:
+                _results[key] = value
+    return value
+
+
+def clear_cache() -> None:
+    """Forget every cached result."""
+    with _lock:
+        _results.clear()

@@ -1,0 +1,78 @@
+"""The one validator: every public argument passes through here."""
+
+import math
+from collections.abc import Collection
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+# A float or an array of them. Any, because numpy's stubs cannot follow a value that may be either.
+Real: TypeAlias = Any
+
+
+def number(
+    name: str,
+    value: ArrayLike,
+    *,
+    above: float = -math.inf,
+    below: float = math.inf,
+    least: float = -math.inf,
+    most: float = math.inf,
+    whole: bool = False,
+) -> Real:
+    """Return `value` as a float, or as an array that the caller cannot change behind our back."""
+    x: Real
+    if isinstance(value, float | int):
+        x = float(value)
+    else:
+        try:
+            if value is None or isinstance(value, str):
+                raise TypeError
+            x = np.array(value, dtype=float)
+        except (TypeError, ValueError):
+            raise ValueError(f"{name} must be a number or an array of numbers, not {value!r:.40}") from None
+        x = x if x.ndim else float(x)
+    good = (x > above) & (x < below) & (x >= least) & (x <= most)
+    if whole:
+        good &= x == np.floor(x)
+    if every(good):
+        return x
+    bounds = (("above", above), ("at least", least), ("below", below), ("at most", most))
+    wanted = " and ".join(f"{word} {bound:g}" for word, bound in bounds if math.isfinite(bound))
+    kind = "a whole number" if whole else "a finite number"
+    raise ValueError(
+        f"{name} must be {kind} {wanted}".strip() + f", not {np.extract(np.logical_not(good), x)[0]:g}"
+    )
+
+
+def one_of(name: str, value: str, options: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r:.40}")
+    return value
+
+
+def common_shape(values: dict[str, Real]) -> tuple[int, ...]:
+    """The shape that named arguments broadcast to."""
+    shapes = {name: x.shape for name, x in values.items() if isinstance(x, np.ndarray)}
+    try:
+        return np.broadcast_shapes(*shapes.values()) if shapes else ()
+    except ValueError:
+        listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
+        raise ValueError(f"arguments must broadcast together, but their shapes are {listed}") from None
+
+
+def every(condition: Real) -> bool:
+    """`np.all`, without its microseconds of overhead on a scalar."""
+    return bool(condition.all() if isinstance(condition, np.ndarray) else condition)
+
+
+def shaped(x: Real, shape: tuple[int, ...] | None = None) -> Real:
+    """A result as the caller sees it: a float for scalars, otherwise an array of its own."""
+    shape = np.shape(x) if shape is None else shape
+    if not shape:
+        return float(x)
+    out = np.empty(shape)
+    out[...] = x
+    return out

@@ -1,0 +1,170 @@
+"""Densities in θ − θ0. Likelihoods and priors both reduce to these.
+
+`log_pdf(x, offset)` is evaluated at x + offset without forming the sum, which would lose a narrow density
+that lies far from the origin.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from ._checks import Real, every
+from ._quadrature import integrate
+from ._special import LOG_2, LOG_ROOT_2PI, quiet, stirling_error
+
+
+def _z(density: Any, x: Real, offset: Real = 0.0) -> Real:
+    return ((x - density.loc) + offset) / density.scale
+
+
+@quiet
+def _symmetric_log_mass(density: Any, low: Real, high: Real) -> Real:
+    """A difference of tails where that keeps its digits, otherwise quadrature."""
+    a, b = _z(density, low), _z(density, high)
+    # Mirror intervals on the right into the left tail, where the distribution function is accurate.
+    upper, lower = density.log_cdf(np.minimum(b, -a)), density.log_cdf(np.minimum(a, -b))
+    gap = lower - upper
+    closed = np.where((gap < -1e-4) & (gap < 1e-4 * upper), upper + np.log(-np.expm1(gap)), np.nan)
+    closed = np.where(high > low, closed, -np.inf)
+    return integrate([density], low, high, known=closed) if np.isnan(closed).any() else closed
+
+
+class Gauss(NamedTuple):
+    loc: Real
+    scale: Real
+
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        z = _z(self, x, offset)
+        return -0.5 * z * z - (LOG_ROOT_2PI + np.log(self.scale))
+
+    def log_cdf(self, z: Real) -> Real:
+        return special.log_ndtr(z)
+
+    def log_mass(self, low: Real, high: Real) -> Real:
+        return _symmetric_log_mass(self, low, high)
+
+    def times(self, other: "Gauss") -> "Gauss":
+        """The normalised product."""
+        both = np.hypot(self.scale, other.scale)
+        loc = self.loc * (other.scale / both) ** 2 + other.loc * (self.scale / both) ** 2
+        return Gauss(loc, self.scale / both * other.scale)
+
+    def radius(self, inside: Real, outside: Real) -> Real:
+        """Half the width of the central interval with these masses inside and outside."""
+        return (
+            self.scale
+            * math.sqrt(2)
+            * np.where(inside < 0.5, special.erfinv(inside), special.erfcinv(outside))
+        )
+
+
+class Student(NamedTuple):
+    loc: Real
+    scale: Real
+    df: Real
+
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        z = _z(self, x, offset)
+        height = special.poch(self.df / 2, 0.5) / (self.scale * np.sqrt(self.df * np.pi))
+        return np.log(height) - (self.df + 1) / 2 * np.log1p(z * z / self.df)
+
+    def log_cdf(self, z: Real) -> Real:
+        tail = np.arctan2(1, -z) / np.pi if every(self.df == 1) else special.stdtr(self.df, z)
+        # A tail that has underflowed is unknown, not zero; the quadrature takes over.
+        return np.where((tail < 1e-290) & (z > -np.inf), np.nan, np.log(tail))
+
+    def log_mass(self, low: Real, high: Real) -> Real:
+        return _symmetric_log_mass(self, low, high)
+
+    def radius(self, inside: Real, outside: Real) -> Real:
+        near_peak = inside / (2 * np.exp(self.log_pdf(self.loc)))
+        return np.where(inside < 1e-5, near_peak, -self.scale * special.stdtrit(self.df, outside / 2))
+
+
+class Laplace(NamedTuple):
+    loc: Real
+    scale: Real
+
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        return -np.abs(_z(self, x, offset)) - np.log(2 * self.scale)
+
+    def log_cdf(self, z: Real) -> Real:
+        return np.where(z < 0, z - LOG_2, np.log1p(-np.exp(-z) / 2))
+
+    def log_mass(self, low: Real, high: Real) -> Real:
+        return _symmetric_log_mass(self, low, high)
+
+    def radius(self, inside: Real, outside: Real) -> Real:
+        return -self.scale * np.where(inside < 0.5, np.log1p(-inside), np.log(outside))
+
+
+class Box(NamedTuple):
+    """A constant density between two ends, which are infinite for the flat prior."""
+
+    low: Real
+    high: Real
+    log_height: Real
+
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        return np.where((x + offset >= self.low) & (x + offset <= self.high), self.log_height, -np.inf)
+
+    @quiet
+    def log_mass(self, low: Real, high: Real) -> Real:
+        width = np.minimum(high, self.high) - np.maximum(low, self.low)
+        return np.log(np.fmax(width, 0.0)) + self.log_height
+
+
+class _LogitBeta(NamedTuple):
+    """The beta distribution on the logit scale, where it is smooth, unimodal and has no ends."""
+
+    loc: Real
+    scale: Real
+    a: Real
+    b: Real
+    log_peak: Real
+
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        # Mirrored so that the smaller parameter leads: the two terms then cancel least.
+        d = ((x - self.loc) + offset) * np.where(self.a <= self.b, 1.0, -1.0)
+        small, n = np.minimum(self.a, self.b), self.a + self.b
+        capped = np.minimum(d, 600.0)
+        return self.log_peak + small * d - n * (np.log1p(small / n * np.expm1(capped)) + (d - capped))
+
+
+class Beta(NamedTuple):
+    a: Real
+    b: Real
+    null: Real
+
+    @property
+    def loc(self) -> Real:
+        return self.a / (self.a + self.b) - self.null
+
+    @property
+    def scale(self) -> Real:
+        return np.sqrt(self.a * self.b / (self.a + self.b + 1)) / (self.a + self.b)
+
+    def _on_logit_scale(self) -> _LogitBeta:
+        a, b, null = self
+        variance = 1 / a + 1 / b
+        stirling = stirling_error(a + b) - stirling_error(a) - stirling_error(b)
+        peak = stirling - np.log(variance) / 2 - LOG_ROOT_2PI
+        return _LogitBeta(np.log(a * (1 - null) / (b * null)), np.sqrt(variance), a, b, peak)
+
+    def _logit(self, x: Real) -> Real:
+        """logit(θ0 + x) − logit(θ0), exact however small x is."""
+        return np.log1p(np.maximum(x / self.null, -1.0)) - np.log1p(np.maximum(-x / (1 - self.null), -1.0))
+
+    @quiet
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        x = x + offset
+        slope = (self.null + x) * ((1 - self.null) - x)
+        return np.where(slope > 0, self._on_logit_scale().log_pdf(self._logit(x)) - np.log(slope), -np.inf)
+
+    @quiet
+    def log_mass(self, low: Real, high: Real) -> Real:
+        low, high = self._logit(low), self._logit(high)
+        whole = np.where(high - low == np.inf, np.where(low == -high, 0.0, np.nan), np.nan)
+        return integrate([self._on_logit_scale()], low, high, known=whole)

@@ -1,0 +1,52 @@
+"""What likelihoods and priors share: named, checked, read-only parameters."""
+
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._cache import frozen
+from ._checks import Real, common_shape, number, shaped
+from ._special import quiet
+
+
+class Family:
+    parameters: dict[str, Real]
+    # Where θ lives, and a point inside that range.
+    support = (-np.inf, np.inf)
+    _origin = 0.0
+
+    def __init__(self, **parameters: Real) -> None:
+        common_shape(parameters)
+        self.__dict__.update(parameters, parameters=parameters)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{type(self).__name__} is read-only; make a new one")
+
+    def __repr__(self) -> str:
+        def shown(x: Real) -> str:
+            return f"<{' × '.join(map(str, x.shape))} values>" if np.ndim(x) else repr(x).removesuffix(".0")
+
+        listed = ", ".join(f"{name}={shown(x)}" for name, x in self.parameters.items() if x is not None)
+        return f"{type(self).__name__}({listed})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Family) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    @cached_property
+    def key(self) -> Hashable:
+        return frozen(type(self), *self.parameters.values())
+
+    def density(self, null: Real) -> Any:
+        """This family as a function of θ − null."""
+        raise NotImplementedError
+
+    @quiet
+    def log_pdf(self, theta: ArrayLike) -> Real:
+        """ln of the density at θ. For a likelihood this is ln f(x|θ), up to a constant."""
+        return shaped(self.density(self._origin).log_pdf(number("theta", theta) - self._origin))

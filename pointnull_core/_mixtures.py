@@ -1,0 +1,148 @@
+"""Marginal likelihoods over the whole line, without integrating over θ.
+
+A t density is a normal one of uncertain variance g, so θ integrates out exactly and leaves a smooth
+integrand in ln g, on which the trapezoid rule converges geometrically. Each sum checks itself and comes
+back NaN where it cannot vouch for its digits; the shared quadrature then does those rows.
+"""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from ._checks import Array, Real, every
+from ._densities import Gauss, Student
+from ._noncentral import NoncentralT
+from ._quadrature import shape_of, spread
+from ._special import stirling_error
+
+_NORMAL_DF = 1e30  # a t with this many degrees of freedom is the normal, to the last digit
+_MAX_MIXING_DF, _MAX_NODES = 400, 600
+_CELLS_AT_ONCE = 30_000
+
+
+class _Grid(NamedTuple):
+    log_g: Array
+    g: Array
+    log_weight: Array  # of the inverse gamma, for a single df
+    rules: Array
+
+
+def log_marginal(likelihood: Any, prior: Any) -> Real:
+    if isinstance(likelihood, NoncentralT):
+        if isinstance(prior, Gauss | Student) and every(prior.loc == -likelihood.null):
+            return _effect_size(likelihood, prior)
+    elif isinstance(likelihood, Gauss | Student) and isinstance(prior, Gauss | Student):
+        return _location(likelihood, prior)
+    return math.nan
+
+
+def _most(x: Real) -> float:
+    return float(x.max(initial=0) if isinstance(x, np.ndarray) else x)
+
+
+@lru_cache(maxsize=256)
+def _grid(left: int, right: int, df: float) -> _Grid | None:
+    """Nodes from ln g = −left to right, widened by the tails of a mixing density with `df` degrees."""
+    step = 1 / math.sqrt(8.2 + 1.5 * max(df - 1, 0))
+    width = math.sqrt(2 / df)
+    log_g = np.arange(
+        -left - math.log1p(56 / df + 8 * width), right + 50 / (df + 1) + 6 * min(width, 0.3), step
+    )
+    if log_g.size > _MAX_NODES:
+        return None
+    # The sum; a wave near the grid's highest frequency, which a resolved integrand lacks; the two ends.
+    phase = 0.9 * np.pi * np.arange(log_g.size)
+    rules = np.zeros((4, log_g.size))
+    rules[0], rules[1], rules[2], rules[3, [0, -1]] = step, step * np.cos(phase), step * np.sin(phase), 2e6
+    g = np.exp(log_g)
+    log_weight = df / 2 * (math.log(df / 2) - log_g - 1 / g) - math.lgamma(df / 2)
+    return _Grid(log_g, g, log_weight, rules)
+
+
+def _trapezoid(log_f: Callable[..., Array], grid: _Grid | None, *columns: Real) -> Real:
+    """ln ∫ exp(log_f(grid, *columns)), a block of rows at a time."""
+    if grid is None:
+        return math.nan
+    if not any(isinstance(c, np.ndarray) for c in columns):
+        logs = log_f(grid, *columns)
+        peak = logs.max()
+        area, *flaws = (grid.rules @ np.exp(logs - peak)).tolist()
+        return peak + math.log(area) if math.hypot(*flaws) < 1e-4 * area else math.nan
+    shape = shape_of(*columns)
+    flat = [spread(c, shape) if isinstance(c, np.ndarray) else c for c in columns]
+    upright = _Grid(grid.log_g[:, None], grid.g[:, None], grid.log_weight[:, None], grid.rules)
+    out = np.empty(math.prod(shape))
+    block = _CELLS_AT_ONCE // grid.g.size
+    for start in range(0, out.size, block):
+        rows = slice(start, start + block)
+        logs = log_f(upright, *(c[rows] if isinstance(c, np.ndarray) else c for c in flat))
+        peak = logs.max(axis=0)
+        logs -= peak
+        sums = grid.rules @ np.exp(np.maximum(logs, -700, out=logs), out=logs)
+        out[rows] = np.where(
+            (sums[1:] ** 2).sum(axis=0) < 1e-8 * sums[0] ** 2, peak + np.log(sums[0]), np.nan
+        )
+    return out.reshape(shape)
+
+
+def _log_ratio(inflation: Real, t2: Real, power: Real) -> Real:
+    """ln of a t density widened by √inflation, up to a constant. `t2` is t²/ν and `power` is (ν + 1)/2."""
+    return -0.5 * np.log(inflation) - power * np.log1p(t2 / inflation)
+
+
+def _effect_terms(grid: _Grid, variance: Real, t2: Real, power: Real) -> Array:
+    return _log_ratio(1 + variance * grid.g, t2, power) + grid.log_weight
+
+
+def _effect_size(data: NoncentralT, prior: Gauss | Student) -> Real:
+    """ln B10 for a prior centred on no effect (Rouder and others, 2009)."""
+    variance = (data.root_n * prior.scale) ** 2
+    t2, power = data.t * data.t / data.df, (data.df + 1) / 2
+    at_null = power * np.log1p(t2)
+    if isinstance(prior, Gauss):
+        return _log_ratio(1 + variance, t2, power) + at_null
+    right = _most((1 + data.t * data.t) / variance)
+    if isinstance(prior.df, np.ndarray) or prior.df > _MAX_MIXING_DF or not right < 1e200:
+        return math.nan
+    grid = _grid(0, math.ceil(math.log1p(right)), prior.df)
+    return _trapezoid(_effect_terms, grid, variance, t2, power) + at_null
+
+
+def _location_terms(grid: _Grid, x2: Real, variance: Real, df: Real, mixing_df: Real) -> Array:
+    total = 1 + variance * grid.g
+    logs = np.log1p(x2 / (df * total) + mixing_df / (df * grid.g))
+    logs *= -(df + mixing_df + 1) / 2
+    logs -= (np.log(total) + mixing_df * grid.log_g) / 2
+    return logs
+
+
+def _location(first: Gauss | Student, second: Gauss | Student) -> Real:
+    """The convolution of two t densities (the Behrens-Fisher density), mixed over their variance ratio."""
+    df, mixing_df = getattr(first, "df", _NORMAL_DF), getattr(second, "df", _NORMAL_DF)
+    if _most(df) < _most(mixing_df):
+        first, second, df, mixing_df = second, first, mixing_df, df
+    if every(df == 1) and every(mixing_df == 1):
+        return Student(first.loc, first.scale + second.scale, 1.0).log_pdf(second.loc)
+    x2, variance = ((first.loc - second.loc) / first.scale) ** 2, (second.scale / first.scale) ** 2
+    left, right = _most(x2 / df), _most((1 + x2) / variance)
+    if _most(mixing_df) > _MAX_MIXING_DF or not 0 < left + right < 1e200:
+        return math.nan
+    grid = _grid(
+        math.ceil(math.log1p(left) + _most(52 / (df + 1))),
+        math.ceil(math.log1p(right) + _most(50 / (mixing_df + 1)) - 50 / (_most(mixing_df) + 1)),
+        _most(mixing_df),
+    )
+    return _trapezoid(_location_terms, grid, x2, variance, df, mixing_df) + (
+        _log_constant(df / 2, mixing_df / 2) - np.log(first.scale)
+    )
+
+
+def _log_constant(a: Real, b: Real) -> Real:
+    """ln of Γ(a + b + ½)·b^b / (Γ(a)·Γ(b)·a^(b + ½)·√(2π)), without forming Γ(a)."""
+    m = b + 0.5
+    rising = (a + b) * np.log1p(m / a) - m + stirling_error(a + m) - stirling_error(a)
+    return rising + b * np.log(b) - special.gammaln(b) - math.log(2 * math.pi) / 2

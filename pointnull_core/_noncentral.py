@@ -1,0 +1,123 @@
+"""The noncentral t density as a function of the effect, in logs, for any t and n.
+
+With k = ν + 1 and x = λ·t/√(ν + t²), f(t|λ)/f(t|0) = exp(−λ²/2)·E[exp(xR)], where R is chi with k degrees of
+freedom. Around its mode r the expectation is a closed form times a factor near 1 that depends only on 1/k
+and q = r²/(k + r²). Both lie in the unit interval, so one Chebyshev table of that factor covers every
+input, to better than 1e-9.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import chebyshev
+from scipy import special
+
+from ._checks import Array, Real
+from ._quadrature import integrate
+from ._special import LOG_ROOT_2PI, stirling_error
+
+_TERMS_IN_Q, _TERMS_IN_K = 40, 18
+
+
+@cache
+def _table() -> Array:
+    xq, xk = chebyshev.chebpts1(_TERMS_IN_Q), chebyshev.chebpts1(_TERMS_IN_K)
+    q, k = (xq[:, None, None] + 1) / 2, 4 / (xk[:, None] + 1)
+    step = 0.07
+    v = np.arange(-4.2, 3, step)
+    precision = k / (1 - q)
+    s = np.sinh(v) * 2 / np.sqrt(precision)
+    grown = np.expm1(s)
+    area = np.exp(-k * (grown - s) - precision * q * grown**2 / 2) @ np.cosh(v) * 2 * step
+    values = np.log(area / np.sqrt(2 * np.pi))
+    return chebyshev.chebfit(xq, chebyshev.chebfit(xk, values.T, _TERMS_IN_K - 1).T, _TERMS_IN_Q - 1)
+
+
+def _log_factor(q: Real, k: Real) -> Real:
+    """ln of the factor at q, less its value at q = ½, where x = 0."""
+    basis = np.cos(np.multiply.outer(np.arange(_TERMS_IN_K), np.arccos(4 / k - 1)))
+    terms = _table() @ basis.reshape(_TERMS_IN_K, -1)
+    # The larger the sample, the fewer terms matter.
+    needed = np.flatnonzero(np.abs(terms).max(axis=1, initial=0) > 2e-12).max(initial=1) + 1
+    terms = (_to_powers()[:needed, :needed] @ terms[:needed]).reshape(needed, *np.shape(k))
+    x = 2 * q - 1
+    total = terms[-1] * x
+    for term in terms[-2:0:-1]:
+        total += term
+        total *= x
+    return total
+
+
+@cache
+def _to_powers() -> Array:
+    """Chebyshev coefficients to powers: Horner's rule takes fewer passes than Clenshaw's."""
+    matrix = np.eye(_TERMS_IN_Q)
+    for n in range(2, _TERMS_IN_Q):
+        matrix[:, n] = 2 * np.roll(matrix[:, n - 1], 1) - matrix[:, n - 2]
+    return matrix
+
+
+class NoncentralT(NamedTuple):
+    """f(t|δ)/f(t|0), where δ = null + x and the noncentrality is δ·root_n."""
+
+    t: Real
+    df: Real
+    root_n: Real
+    null: Real
+
+    @property
+    def loc(self) -> Real:
+        return self.t / self.root_n - self.null
+
+    @property
+    def scale(self) -> Real:
+        return np.sqrt(1 + self.t**2 / (2 * self.df)) / self.root_n
+
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        k, spread = self.df + 1, self.df + self.t**2
+        shift = ((x + self.null) + offset) * self.root_n
+        half = shift * (self.t / (2 * np.sqrt(spread * k)))
+        log_mode = np.arcsinh(half)  # ln(r/√k)
+        excess = np.exp(-np.abs(log_mode))
+        # Where x > 0 most of −λ²/2 cancels against the mode's square; it is cancelled here, on paper.
+        quadratic = shift * shift * np.where(half > 0, self.df / spread / 2, 0.5)
+        rest = 1 / (1 + np.exp(2 * log_mode))  # 1 − q
+        return k * (log_mode + half * excess) - quadratic + np.log(2 * rest) / 2 + _log_factor(1 - rest, k)
+
+    def log_mass(self, low: Real, high: Real) -> Real:
+        return integrate([self], low, high)
+
+
+class LogSpread(NamedTuple):
+    """The density of ln(s/σ) for a sample standard deviation s."""
+
+    df: Real
+    loc: Real = 0.0
+
+    @property
+    def scale(self) -> Real:
+        return (2 * self.df) ** -0.5
+
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        twice = 2 * (x + offset)
+        peak = -np.log(self.scale) - LOG_ROOT_2PI - stirling_error(self.df / 2)
+        return peak - self.df / 2 * (np.expm1(np.minimum(twice, 300)) - twice)
+
+
+class _Below(NamedTuple):
+    """P(T ≤ t) given ln(s/σ)."""
+
+    t: Real
+    shift: Real
+    scale: Real
+    loc: Real = 0.0
+
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
+        return special.log_ndtr(self.t * np.exp(np.minimum(x + offset, 150)) - self.shift)
+
+
+def noncentral_log_cdf(t: Real, df: Real, shift: Real) -> Real:
+    """ln P(T ≤ t). scipy's `nctdtr` gives NaN in the far tails."""
+    spread = LogSpread(df)
+    return integrate([spread, _Below(t, shift, spread.scale)], -np.inf, np.inf)

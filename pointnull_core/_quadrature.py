@@ -1,0 +1,131 @@
+"""The shared quadrature: ln ∫ of a product of densities, adaptive and vectorised over all rows at once.
+
+The line is cut at each density's centre. From every cut a ray runs to the middle of the next gap, in the
+variable u of θ = cut ± unit·sinh(u), so a few panels span any ratio of scales. Panels use Gauss-Lobatto
+nodes: these include both ends, so a peak at a panel's edge cannot hide.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.polynomial import legendre
+
+from ._checks import Array, Real
+from ._special import quiet
+
+_ORDER = 19
+_TOP = legendre.Legendre.basis(_ORDER - 1)
+_ROOTS = np.r_[-1.0, np.sort(_TOP.deriv().roots().real), 1.0]
+_NODES = ((_ROOTS + 1) / 2)[:, None]
+# The integral over a unit panel, then its two highest Legendre coefficients, which measure the error.
+_RULES = np.vstack(
+    [
+        1 / (_ORDER * (_ORDER - 1) * _TOP(_ROOTS) ** 2),
+        np.linalg.inv(legendre.legvander(_ROOTS, _ORDER - 1))[-2:],
+    ]
+)
+_EDGES = np.array([0, 1.4, 2.8, 6, 14, 40, 700])
+_PARTS = np.arange(3)
+_LOG_TOLERANCE = math.log(2e-11)
+_ROWS_AT_ONCE = 256
+
+
+class Density(Protocol):
+    """A named tuple of parameters with a peak near `loc`, about `scale` wide."""
+
+    @property
+    def loc(self) -> Real: ...
+    @property
+    def scale(self) -> Real: ...
+    def log_pdf(self, x: Real, offset: Real = 0.0) -> Real: ...
+    def __iter__(self) -> Iterator[Any]: ...
+
+
+def shape_of(*values: Real) -> tuple[int, ...]:
+    return np.broadcast(*values).shape
+
+
+def spread(x: Real, shape: tuple[int, ...]) -> Array:
+    """`x` broadcast to `shape` and flattened."""
+    out = np.empty(shape)
+    out[...] = x
+    return out.ravel()
+
+
+def flattened(density: Any, shape: tuple[int, ...]) -> Any:
+    return density._make(spread(p, shape) if getattr(p, "ndim", 0) else p for p in density)
+
+
+def take(density: Any, rows: Any) -> Any:
+    """Those rows of a flattened density."""
+    return density._make(p[rows] if getattr(p, "ndim", 0) else p for p in density)
+
+
+def integrate(densities: Sequence[Density], low: Real, high: Real, *, known: Real = math.nan) -> Array:
+    """ln of the integral of the densities' product from `low` to `high`, wherever `known` is NaN."""
+    shape = shape_of(low, high, known, *(p for density in densities for p in density))
+    out = spread(known, shape)
+    todo = np.flatnonzero(np.isnan(out))
+    if todo.size:
+        flat = [flattened(density, shape) for density in densities]
+        low, high = spread(low, shape), spread(high, shape)
+        for start in range(0, todo.size, _ROWS_AT_ONCE):
+            rows = todo[start : start + _ROWS_AT_ONCE]
+            out[rows] = _integrate_rows([take(density, rows) for density in flat], low[rows], high[rows])
+    return out.reshape(shape)
+
+
+def _first_panels(densities: Sequence[Density], low: Array, high: Array) -> tuple[Any, ...]:
+    locs, scales = np.empty((2, len(densities), low.size))
+    for i, density in enumerate(densities):
+        locs[i], scales[i] = density.loc, density.scale
+    high = np.maximum(low, high)
+    cuts = np.concatenate([low[None], np.sort(np.minimum(np.maximum(locs, low), high), axis=0), high[None]])
+    origins = np.concatenate([cuts[:-1], cuts[1:]])
+    lengths = (cuts[1:] - cuts[:-1]) / 2
+    lengths = np.concatenate([lengths, lengths])
+    ray, row = np.nonzero(np.isfinite(origins) & (lengths > 0))
+    origin, length = origins[ray, row], lengths[ray, row]
+    reach = np.hypot(origin - locs[:, row], scales[:, row])
+    unit = reach.min(axis=0)
+    length = np.where(np.isinf(length), reach.max(axis=0) * 1e13, length)
+    edges = np.minimum(_EDGES, np.arcsinh(length / unit)[:, None])
+    widths = edges[:, 1:] - edges[:, :-1]
+    i, j = np.nonzero(widths > 0)
+    unit = np.where(ray > len(densities), -unit, unit)
+    return row[i], origin[i], unit[i], edges[i, j], widths[i, j]
+
+
+@quiet
+def _integrate_rows(densities: Sequence[Density], low: Array, high: Array) -> Array:
+    row, origin, unit, start, width = _first_panels(densities, low, high)
+    settled = np.full(low.size, -np.inf)
+    for _ in range(60):
+        u = start + width * _NODES
+        offset = unit * np.sinh(u)
+        logs = take(densities[0], row).log_pdf(origin, offset)
+        for density in densities[1:]:
+            logs += take(density, row).log_pdf(origin, offset)
+        peak = np.maximum(logs.max(axis=0), -1e300)
+        logs -= peak
+        area, first, second = _RULES @ (np.exp(np.maximum(logs, -700, out=logs)) * np.cosh(u))
+        log_area = peak + np.log(area * width * np.abs(unit))
+        total = settled.copy()
+        np.logaddexp.at(total, row, log_area)
+
+        # The rule is exact to twice the degree whose coefficients we see, hence the power. A panel that is
+        # not resolved at all may conceal a second mode, so its own area is no bound on its error.
+        rough = (np.abs(first) + np.abs(second)) / area
+        log_error = log_area + np.where(rough > 0.3, 12, 1.6 * np.log(rough))
+        again = (log_error > total[row] + _LOG_TOLERANCE) & (rough > 2e-15 * np.abs(peak))
+        if not again.any() or row.size > 400 * low.size:
+            break
+        np.logaddexp.at(settled, row[~again], log_area[~again])
+        width = width[again] / _PARTS.size
+        start = (start[again, None] + width[:, None] * _PARTS).ravel()
+        row, origin, unit, width = (
+            x.repeat(_PARTS.size) for x in (row[again], origin[again], unit[again], width)
+        )
+    return total

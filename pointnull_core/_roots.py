@@ -1,0 +1,44 @@
+"""Root finding for functions whose cost is per call, not per element."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ._checks import Array, Real
+from ._special import quiet
+
+_NUDGE = 1e-6
+
+
+@quiet
+def solve_increasing(f: Callable[[Array], Real], start: Real, low: Real, high: Real) -> Array:
+    """Solve f(x) = 0 elementwise in [low, high]; where there is no root, return the nearer end.
+
+    Newton's method kept inside a bracket. `f` receives x and x + h stacked on a new first axis, so a step
+    is one call: three or four in all, where `scipy.optimize.elementwise` needs a dozen.
+    """
+    x = np.array(np.clip(start, low, high), dtype=float)
+    left, right = np.full(x.shape, -np.inf), np.full(x.shape, np.inf)
+    done = np.zeros(x.shape, dtype=bool)
+    last_move = np.ones(x.shape)
+    for _ in range(200):
+        value, ahead = f(np.stack([x, x + _NUDGE]))
+        step = value * _NUDGE / (value - ahead)
+        left, right = np.where(value < 0, x, left), np.where(value > 0, x, right)
+        close = (np.abs(value) < 1e-6) & (np.abs(step) < 1e-6)
+        newton = x + step
+        bracketed = np.isfinite(right - left)
+        # Steps must shrink inside a bracket, and may grow only so fast while looking for one.
+        reach = np.where(
+            bracketed, np.maximum(0.75 * last_move, (right - left) / 8), 4 * np.maximum(last_move, 1)
+        )
+        sound = (newton > left) & (newton < right) & (np.abs(step) <= reach)
+        fallback = np.where(bracketed, (left + right) / 2, x - np.sign(value) * reach)
+        new = np.clip(np.where(sound | close, newton, fallback), low, high)
+        new = np.where(done | (value == 0), x, new)
+        last_move = np.abs(new - x)
+        done |= close | np.isnan(value) | (last_move <= 1e-14 * np.abs(x))
+        x = np.where(np.isnan(value), np.nan, new)
+        if done.all():
+            break
+    return x

@@ -1,0 +1,83 @@
+"""Bounds on the evidence in a normal mean: the least that any prior can give, and Theorem 4.2's most."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from . import likelihoods, priors
+from ._checks import Array, Real, every, number, one_of, shaped
+from ._densities import Gauss
+from ._model import Model
+from ._roots import solve_increasing
+from ._special import LOG_2, quiet
+
+CLASSES = ("all", "symmetric", "unimodal", "normal", "calibration")
+
+
+def _symmetric(z: Real) -> Real:
+    """The best symmetric prior puts half its mass at each of ±θ, where θ = z·tanh(zθ)."""
+    theta = solve_increasing(lambda x: 1 - z * np.tanh(z * x) / x, z, 1e-9, z)
+    return theta**2 / 2 - np.logaddexp(z * theta, -z * theta) + LOG_2
+
+
+def _unimodal(z: Real) -> Real:
+    """The best unimodal symmetric prior is uniform on ±k, where the likelihood at the ends is its mean."""
+    likelihood = Gauss(z, 1.0)
+
+    def log_mean(k: Array) -> Real:
+        return likelihood.log_mass(-k, k) - np.log(2 * k)
+
+    def excess(k: Array) -> Real:
+        return (log_mean(k) - np.logaddexp(likelihood.log_pdf(k), likelihood.log_pdf(-k)) + LOG_2) / k**2
+
+    return likelihood.log_pdf(0.0) - log_mean(solve_increasing(excess, z + 1, 1e-3, z + 10))
+
+
+@quiet
+def least_log_bf01(p_value: ArrayLike, prior_class: str = "all") -> Real:
+    """ln of the least Bayes factor for H0 over a class of priors, given a two-sided normal p-value.
+
+    The classes are Berger and Sellke's: "all", "symmetric", "unimodal" (and symmetric) and "normal".
+    "calibration" is Sellke, Bayarri and Berger's −e·p·ln p.
+
+    >>> import math
+    >>> round(math.exp(least_log_bf01(0.05, "calibration")), 3)
+    0.407
+    """
+    p = number("p_value", p_value, above=0, most=1)
+    z = -special.ndtri(p / 2)
+    if one_of("prior_class", prior_class, CLASSES) == "all":
+        return shaped(-z * z / 2)
+    if prior_class == "calibration":
+        return shaped(np.where(p < 1 / np.e, 1 + np.log(-p * np.log(p)), 0.0))
+    # Within one standard error, no symmetric prior does better than the null itself.
+    far = np.maximum(z, 1.0)
+    if prior_class == "normal":
+        return shaped(np.log(far) + (1 - far * far) / 2)
+    bound = (_symmetric if prior_class == "symmetric" else _unimodal)(far)
+    return shaped(np.where(z > 1, np.minimum(bound, 0.0), 0.0))
+
+
+def least_posterior(p_value: ArrayLike, prior_class: str = "all", prior_mass: ArrayLike = 0.5) -> Real:
+    """The least P(H0|x) over a class of priors, when H0 has this prior mass."""
+    odds = special.logit(number("prior_mass", prior_mass, above=0, below=1))
+    return shaped(special.expit(odds + least_log_bf01(p_value, prior_class)))
+
+
+@quiet
+def log_odds_bound(data: likelihoods.Normal, prior: priors.Prior, epsilon: ArrayLike) -> Real:
+    """ln of the odds of `posterior_bound`: −ln C, or infinity where C ≤ 0."""
+    if not isinstance(data, likelihoods.Normal):
+        raise ValueError("data must be a Normal likelihood: Theorem 4.2 is about the normal mean")
+    model = Model(data, prior, 0.0, "two-sided")
+    if not (hasattr(model.prior.density, "radius") and every(model.prior.density.loc == 0)):
+        raise ValueError("prior must be Normal, StudentT, Cauchy or Laplace, centred on 0")
+    most_mass = 2 * number("epsilon", epsilon, above=0) * prior.pdf(0.0)
+    twice = 2 * data.estimate
+    near = model.log_joint(np.minimum(twice, 0.0), np.maximum(twice, 0.0)) - model.likelihood.log_pdf(0.0)
+    return shaped(np.where(most_mass < 1, special.logit(most_mass) - near, np.inf))
+
+
+def posterior_bound(data: likelihoods.Normal, prior: priors.Prior, epsilon: ArrayLike) -> Real:
+    """Theorem 4.2's upper bound 1/(1 + C) on P(H0|t, ε). It is 1, and says nothing, once 2ε·π(0) ≥ 1."""
+    return shaped(special.expit(log_odds_bound(data, prior, epsilon)))

@@ -1,0 +1,19 @@
+"""Published data that the examples use."""
+
+# Heights in inches of pairs of maize plants (Darwin 1876, analysed by Fisher).
+DARWIN = {
+    "crossed": (23.5, 12, 21, 22, 19.125, 21.5, 22.125, 20.375, 18.25, 21.625, 23.25, 21, 22.125, 23, 12),
+    "selfed": (17.375, 20.375, 20, 20, 18.375, 18.625, 18.625, 15.25, 16.5, 18, 16.25, 18, 12.75, 15.5, 18),
+}
+DARWIN_DIFFERENCES = tuple(a - b for a, b in zip(*DARWIN.values(), strict=True))
+# The mean, SD and n that the paper prints and builds its tables on. The raw pairs give SD 4.71805.
+DARWIN_SUMMARY = (2.6166, 4.7188, 15)
+
+# Extra hours of sleep of ten patients (Cushny and Peebles 1905, analysed by Student).
+SLEEP = {
+    "drug 2": (1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4),
+    "drug 1": (0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2),
+}
+
+# Successes and trials in Jahn's random event generator experiment.
+JAHN = (52_263_471, 104_490_000)

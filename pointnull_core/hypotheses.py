@@ -1,0 +1,77 @@
+"""Bayes factors between hypotheses of any shape, their verbal grades, and prediction."""
+
+import math
+from bisect import bisect_left
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from . import likelihoods, priors
+from ._checks import Real, number, one_of, shaped
+from ._model import Model
+
+# Each scale's steps in the Bayes factor for the favoured hypothesis, and the grades between them.
+SCALES = {
+    "Jeffreys": ((10**0.5, 10, 100), ("barely worth a mention", "substantial", "strong", "decisive")),
+    "Kass-Raftery": ((3, 20, 150), ("barely worth a mention", "positive", "strong", "very strong")),
+}
+
+
+class Grade(NamedTuple):
+    favours: str  # "H0", "H1" or "neither"
+    strength: str
+
+
+def grade(log_bf01: float, scale: str = "Jeffreys") -> Grade:
+    """Which hypothesis a Bayes factor favours, and how strongly.
+
+    >>> grade(math.log(1 / 17.3))
+    Grade(favours='H1', strength='strong')
+    """
+    steps, words = SCALES[one_of("scale", scale, SCALES)]
+    value = number("log_bf01", log_bf01)
+    favours = "H0" if value > 0 else "H1" if value < 0 else "neither"
+    return Grade(favours, words[bisect_left([math.log(step) for step in steps], abs(value))])
+
+
+def posterior_probability(prior_probability: ArrayLike, log_bf01: ArrayLike) -> Real:
+    """P(H0|x) from posterior odds = Bayes factor × prior odds."""
+    odds = special.logit(number("prior_probability", prior_probability, least=0, most=1))
+    return shaped(special.expit(odds + number("log_bf01", log_bf01)))
+
+
+def simple_log_bf01(data: likelihoods.Likelihood, theta0: ArrayLike, theta1: ArrayLike) -> Real:
+    """ln B01 for θ = theta0 against θ = theta1: the likelihood ratio."""
+    return data.log_pdf(number("theta0", theta0)) - data.log_pdf(number("theta1", theta1))
+
+
+class Composite(NamedTuple):
+    log_prior_odds: Real
+    log_bf01: Real
+    log_posterior_odds: Real
+
+
+def composite(data: likelihoods.Likelihood, prior: priors.Prior, cut: ArrayLike) -> Composite:
+    """H0: θ ≤ cut against H1: θ > cut. Each side's density, g0 and g1, is the prior cut to that side.
+
+    The flat prior counts as giving each side a half.
+    """
+    less, greater = (Model(data, prior, cut, side) for side in ("less", "greater"))
+    prior_odds = less.prior.log_share - greater.prior.log_share
+    factor = less.log_marginal - greater.log_marginal
+    return Composite(*(shaped(x, less.shape) for x in (prior_odds, factor, prior_odds + factor)))
+
+
+def normal_posterior(data: likelihoods.Normal, prior: priors.Normal) -> priors.Normal:
+    """The posterior of a normal mean under a normal prior, ready to be the next prior."""
+    if not (isinstance(data, likelihoods.Normal) and isinstance(prior, priors.Normal)):
+        raise ValueError("data and prior must both be Normal")
+    return priors.Normal(*data.density(0.0).times(prior.density(0.0)))
+
+
+def predictive(data: likelihoods.Normal, prior: priors.Normal, sd: ArrayLike) -> priors.Normal:
+    """The distribution of a next observation that is normal around θ with standard deviation `sd`."""
+    posterior = normal_posterior(data, prior)
+    return priors.Normal(posterior.loc, np.hypot(posterior.scale, number("sd", sd, above=0)))

@@ -1,0 +1,209 @@
+"""What the data say about θ. Parameters broadcast like numpy's.
+
+>>> from pointnull_core import likelihoods
+>>> round(likelihoods.Normal(estimate=1.96, se=1).p_value(), 4)
+0.05
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from . import _densities
+from ._binomial import log_exact_p
+from ._checks import Real, every, number, one_of, shaped
+from ._family import Family
+from ._noncentral import NoncentralT, noncentral_log_cdf
+from ._special import LOG_2, quiet
+
+__all__ = ["Binomial", "Cauchy", "EffectSize", "Likelihood", "Normal", "SampleMean", "StudentT"]
+
+ALTERNATIVES = ("two-sided", "greater", "less")
+
+
+class Likelihood(Family):
+    def p_value(self, null: ArrayLike = 0.0, alternative: str = "two-sided") -> Real:
+        """The classical p-value."""
+        return shaped(np.exp(self.log_p_value(null, alternative)))
+
+    @quiet
+    def log_p_value(self, null: ArrayLike = 0.0, alternative: str = "two-sided") -> Real:
+        """ln of the p-value, which stays exact where the p-value itself underflows."""
+        log_p = self._log_p(self.checked_null(null), one_of("alternative", alternative, ALTERNATIVES))
+        return shaped(np.minimum(log_p, 0.0))
+
+    def at_p_value(self, p: ArrayLike, null: ArrayLike = 0.0, alternative: str = "two-sided") -> "Likelihood":
+        """The same study, had its outcome given this p-value."""
+        tail = number("p", p, above=0, most=1)
+        if one_of("alternative", alternative, ALTERNATIVES) == "two-sided":
+            tail = tail / 2
+        outcome = self._outcome(tail, self.checked_null(null), -1 if alternative == "less" else 1)
+        return type(self)(**self.parameters | outcome)
+
+    def _outcome(self, tail: Real, null: Real, side: int) -> dict[str, Real]:
+        """The parameter that leaves this much in the upper (1) or lower (−1) tail."""
+        sampling = self.density(null)
+        df = getattr(sampling, "df", np.inf)
+        return {"estimate": null - side * sampling.scale * special.stdtrit(df, tail)}
+
+    def checked_null(self, null: ArrayLike) -> Real:
+        return number("null", null, above=self.support[0], below=self.support[1])
+
+    def _log_p(self, null: Real, alternative: str) -> Real:
+        return _log_tail(self.density(null), alternative)
+
+
+def _log_tail(sampling: Any, alternative: str) -> Real:
+    """A symmetric statistic's tail area, given its density centred on the observed value."""
+    if alternative == "two-sided":
+        return LOG_2 + sampling._replace(loc=np.abs(sampling.loc)).log_mass(-np.inf, 0.0)
+    return sampling.log_mass(-np.inf, 0.0) if alternative == "greater" else sampling.log_mass(0.0, np.inf)
+
+
+class Normal(Likelihood):
+    """An estimate that is normal around θ with a known standard error."""
+
+    estimate: Real
+    se: Real
+
+    def __init__(self, estimate: ArrayLike, se: ArrayLike) -> None:
+        super().__init__(estimate=number("estimate", estimate), se=number("se", se, above=0))
+
+    def density(self, null: Real) -> _densities.Gauss:
+        return _densities.Gauss(self.estimate - null, self.se)
+
+
+class StudentT(Likelihood):
+    """An estimate for which (estimate − θ)/se is Student's t with `df` degrees of freedom."""
+
+    estimate: Real
+    se: Real
+    df: Real
+
+    def __init__(self, estimate: ArrayLike, se: ArrayLike, df: ArrayLike) -> None:
+        super().__init__(
+            estimate=number("estimate", estimate), se=number("se", se, above=0), df=number("df", df, above=0)
+        )
+
+    def density(self, null: Real) -> _densities.Student:
+        return _densities.Student(self.estimate - null, self.se, self.df)
+
+
+class Cauchy(Likelihood):
+    """One observation from a Cauchy distribution centred on θ."""
+
+    estimate: Real
+    scale: Real
+
+    def __init__(self, estimate: ArrayLike, scale: ArrayLike) -> None:
+        super().__init__(estimate=number("estimate", estimate), scale=number("scale", scale, above=0))
+
+    def density(self, null: Real) -> _densities.Student:
+        return _densities.Student(self.estimate - null, self.scale, 1.0)
+
+
+class SampleMean(Likelihood):
+    """The mean of a normal sample whose variance is integrated out (Dickey's model of Darwin's data).
+
+    The variance's prior is worth `nu1` observations with standard deviation `s1`. The likelihood is t with
+    m = n − 1 + nu1 degrees of freedom and scale² = ((n − 1)·sd² + nu1·s1²)/(m·n). The p-value is the
+    classical one, which does not move with `nu1` or `s1`.
+    """
+
+    mean: Real
+    sd: Real
+    n: Real
+    nu1: Real
+    s1: Real
+
+    def __init__(
+        self, mean: ArrayLike, sd: ArrayLike, n: ArrayLike, nu1: ArrayLike = 0.0, s1: ArrayLike | None = None
+    ) -> None:
+        super().__init__(
+            mean=number("mean", mean),
+            sd=number("sd", sd, above=0),
+            n=number("n", n, least=2),
+            nu1=number("nu1", nu1, least=0),
+            s1=number("s1", sd if s1 is None else s1, above=0),
+        )
+
+    def density(self, null: Real) -> _densities.Student:
+        df = self.n - 1 + self.nu1
+        variance = ((self.n - 1) * self.sd**2 + self.nu1 * self.s1**2) / (df * self.n)
+        return _densities.Student(self.mean - null, variance**0.5, df)
+
+    def _outcome(self, tail: Real, null: Real, side: int) -> dict[str, Real]:
+        return {"mean": null - side * self.sd / self.n**0.5 * special.stdtrit(self.n - 1, tail)}
+
+    def _log_p(self, null: Real, alternative: str) -> Real:
+        return _log_tail(_densities.Student(self.mean - null, self.sd / self.n**0.5, self.n - 1), alternative)
+
+
+class EffectSize(Likelihood):
+    """A t statistic from one sample of `n`, or from pooled groups of `n` and `n2`.
+
+    θ is the standardised effect, in standard deviations, and the likelihood is the noncentral t.
+    """
+
+    t: Real
+    n: Real
+    n2: Real
+
+    def __init__(self, t: ArrayLike, n: ArrayLike, n2: ArrayLike | None = None) -> None:
+        super().__init__(
+            t=number("t", t),
+            n=number("n", n, least=2 if n2 is None else 1),
+            n2=None if n2 is None else number("n2", n2, least=1),
+        )
+        if n2 is not None and not every(self.n + self.n2 >= 3):
+            raise ValueError("n and n2 must add up to at least 3")
+
+    def density(self, null: Real) -> NoncentralT:
+        if self.n2 is None:
+            return NoncentralT(self.t, self.n - 1, self.n**0.5, null)
+        return NoncentralT(self.t, self.n + self.n2 - 2, (1 / self.n + 1 / self.n2) ** -0.5, null)
+
+    def _outcome(self, tail: Real, null: Real, side: int) -> dict[str, Real]:
+        _, df, root_n, _ = self.density(null)
+        if every(null == 0):
+            return {"t": -side * special.stdtrit(df, tail)}
+        return {"t": -side * special.nctdtrit(df, -side * null * root_n, tail)}
+
+    def _log_p(self, null: Real, alternative: str) -> Real:
+        t, df, root_n, _ = self.density(null)
+        if every(null == 0):
+            return _log_tail(_densities.Student(t, 1.0, df), alternative)
+        less, greater = (noncentral_log_cdf(side * t, df, side * null * root_n) for side in (1, -1))
+        tails = {"less": less, "greater": greater, "two-sided": LOG_2 + np.minimum(less, greater)}
+        return tails[alternative]
+
+
+class Binomial(Likelihood):
+    """A count of successes; θ is the chance of one. The p-value is exact, as `scipy.stats.binomtest`'s."""
+
+    successes: Real
+    trials: Real
+    support = (0.0, 1.0)
+    _origin = 0.5
+
+    def __init__(self, successes: ArrayLike, trials: ArrayLike) -> None:
+        super().__init__(
+            successes=number("successes", successes, least=0, whole=True),
+            trials=number("trials", trials, least=1, most=1e15, whole=True),
+        )
+        if not every(self.successes <= self.trials):
+            raise ValueError("successes must be at most trials")
+
+    def density(self, null: Real) -> _densities.Beta:
+        return _densities.Beta(self.successes + 1, self.trials - self.successes + 1, null)
+
+    def _outcome(self, tail: Real, null: Real, side: int) -> dict[str, Real]:
+        """Counts are whole, so this is the count at the tail's quantile and its p-value is only near p."""
+        from scipy.stats import binom  # slow to import, and needed nowhere else
+
+        return {"successes": (binom.isf if side > 0 else binom.ppf)(tail, self.trials, null)}
+
+    def _log_p(self, null: Real, alternative: str) -> Real:
+        return log_exact_p(self.successes, self.trials, null, alternative)

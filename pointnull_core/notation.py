@@ -1,0 +1,55 @@
+"""Numbers as text. They are formatted from their logs, so nothing small is ever shown as 0 or 1."""
+
+import math
+
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _scientific(log_value: float) -> str:
+    exponent, fraction = divmod(log_value / math.log(10), 1)
+    lead = round(10**fraction, 1)
+    if lead == 10:
+        lead, exponent = 1.0, exponent + 1
+    return f"{lead:.1f} × 10{str(int(exponent)).translate(_SUPERSCRIPT)}"
+
+
+def format_number(x: float, digits: int = 3) -> str:
+    """`digits` significant figures, with a real minus sign."""
+    if math.isnan(x):
+        return "none"
+    size = abs(x)
+    if size in (0, math.inf):
+        text = "∞" if size else "0"
+    elif 1e-4 <= size < 10 ** max(digits, 7):
+        decimals = max(digits - 1 - math.floor(math.log10(size)), 0)
+        text = f"{size:,.{decimals}f}"
+        text = text.rstrip("0").rstrip(".") if decimals else text
+    else:
+        lead, exponent = f"{size:.{digits - 1}e}".split("e")
+        text = f"{lead.rstrip('0').rstrip('.')} × 10{str(int(exponent)).translate(_SUPERSCRIPT)}"
+    return "−" + text if x < 0 else text
+
+
+def format_ratio(log_ratio: float) -> str:
+    """A Bayes factor or odds, given as a natural log."""
+    if math.isfinite(log_ratio) and abs(log_ratio) > 11.5:
+        return _scientific(log_ratio)
+    return format_number(math.exp(log_ratio))
+
+
+def format_log_probability(log_p: float) -> str:
+    """A probability, given as a natural log."""
+    if log_p in (-math.inf, 0):
+        return "0" if log_p else "1"
+    if log_p < math.log(1e-4):
+        return _scientific(log_p)
+    p = math.exp(log_p)
+    return "> 0.9999" if p > 0.9999 else f"{p:.4f}" if p > 0.99 else f"{p:#.3g}"
+
+
+def format_odds_as_probability(log_odds: float) -> str:
+    """A probability, given as the natural log of its odds."""
+    if math.isinf(log_odds):
+        return "1" if log_odds > 0 else "0"
+    log_odds = min(log_odds, 30)
+    return format_log_probability(min(log_odds, 0) - math.log1p(math.exp(-abs(log_odds))))

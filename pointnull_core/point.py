@@ -1,0 +1,235 @@
+"""The test of a point null whose prior mass is the prior's own mass within ε of it."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ._checks import Real, common_shape, number, shaped
+from ._model import Model, SidedPrior
+from ._special import LOG_2, log_complement, quiet
+from .likelihoods import Likelihood
+from .notation import format_odds_as_probability, format_log_probability, format_ratio
+from .priors import Prior
+
+
+class Result:
+    """What `point_null` returns. Each quantity is computed when it is first read."""
+
+    def __init__(self, model: Model, epsilon: ArrayLike) -> None:
+        self._model = model
+        self.data, self.prior = model.data, model.prior.prior
+        self.null, self.alternative = model.null, model.prior.alternative
+        self.epsilon = model.prior.checked_epsilon(epsilon)
+        self.shape = common_shape(model.arguments | {"epsilon": self.epsilon})
+
+    def _out(self, x: Real) -> Real:
+        return shaped(x, self.shape)
+
+    @cached_property
+    def log_p_value(self) -> Real:
+        return self._out(self.data.log_p_value(self.null, self.alternative))
+
+    @cached_property
+    def log_bf01(self) -> Real:
+        """ln of the Bayes factor for H0: f(x|θ0) / ∫ f(x|θ)·π(θ) dθ. It does not depend on ε."""
+        return self._out(self._model.log_bf01)
+
+    @cached_property
+    def log_prior_odds(self) -> Real:
+        return self._out(self._model.prior.log_odds(self.epsilon))
+
+    @cached_property
+    def log_interval_odds(self) -> Real:
+        return self._out(self._model.log_interval_odds(self.epsilon))
+
+    @property
+    def log_posterior_odds(self) -> Real:
+        return self.log_prior_odds + self.log_bf01
+
+    @property
+    @quiet
+    def log_interval_bf01(self) -> Real:
+        """ln of the Bayes factor for |θ − θ0| ≤ ε against |θ − θ0| > ε."""
+        return self._out(np.subtract(self.log_interval_odds, self.log_prior_odds))
+
+    @property
+    def p_value(self) -> Real:
+        return self._out(np.exp(self.log_p_value))
+
+    @property
+    def prior_mass(self) -> Real:
+        """π0, the prior probability of |θ − θ0| ≤ ε."""
+        return self._out(special.expit(self.log_prior_odds))
+
+    @property
+    def posterior(self) -> Real:
+        """P(H0 | x, ε), whose odds are B01·π0/(1 − π0)."""
+        return self._out(special.expit(self.log_posterior_odds))
+
+    @property
+    def interval_posterior(self) -> Real:
+        """The posterior probability of |θ − θ0| ≤ ε under the prior alone, with no point mass."""
+        return self._out(special.expit(self.log_interval_odds))
+
+    @property
+    def posterior_half(self) -> Real:
+        """The conventional answer: P(H0 | x) with π0 = ½."""
+        return self._out(special.expit(self.log_bf01))
+
+    @cached_property
+    def log_posterior_below(self) -> Real:
+        return self._out(self._model.log_posterior_mass(-np.inf, -self.epsilon))
+
+    @cached_property
+    def log_posterior_above(self) -> Real:
+        return self._out(self._model.log_posterior_mass(self.epsilon, np.inf))
+
+    @property
+    def posterior_below(self) -> Real:
+        """The posterior probability of θ < θ0 − ε."""
+        return self._out(np.exp(self.log_posterior_below))
+
+    @property
+    def posterior_above(self) -> Real:
+        """The posterior probability of θ > θ0 + ε."""
+        return self._out(np.exp(self.log_posterior_above))
+
+    @property
+    @quiet
+    def stands_in(self) -> Real:
+        """Whether the point null's posterior odds are within a factor of 2 of the interval's."""
+        point, interval = self.log_posterior_odds, self.log_interval_odds
+        return (point == interval) | (abs(point - interval) <= LOG_2)
+
+    @property
+    def log_trusted_odds(self) -> Real:
+        """The posterior odds to go by: the point null's while it stands in, otherwise the interval's."""
+        return self._out(np.where(self.stands_in, self.log_posterior_odds, self.log_interval_odds))
+
+    @quiet
+    def conclusion(self, certainty: float = 0.95, evidence: float = 3.0) -> Real:
+        """1 for an effect beyond ε, −1 for a negligible one, 0 for inconclusive.
+
+        A conclusion needs this much posterior `certainty`, and the data must have moved the odds its way by
+        a factor of `evidence`: a small P(H0|x) can come from a small π0 alone.
+        """
+        sure = special.logit(number("certainty", certainty, above=0.5, below=1))
+        enough = np.log(number("evidence", evidence, least=1))
+        odds = self.log_trusted_odds
+        moved = np.subtract(odds, self.log_prior_odds)
+        verdict = 1 * ((odds <= -sure) & (moved <= -enough)) - 1 * ((odds >= sure) & (moved >= enough))
+        return verdict if self.shape else int(verdict)
+
+    def __repr__(self) -> str:
+        head = f"{self.data!r} with prior {self.prior!r}"
+        if self.shape:
+            return f"Point null tests of shape {self.shape}, {self.alternative}\n{head}"
+        favoured = "H0" if self.log_bf01 >= 0 else "H1"
+        rows = {
+            "p-value": format_log_probability(self.log_p_value),
+            "Bayes factor": f"{format_ratio(abs(self.log_bf01))} to 1 for {favoured}",
+            "prior mass of H0": format_odds_as_probability(self.log_prior_odds),
+            "P(H0 | x, ε)": format_odds_as_probability(self.log_posterior_odds),
+            "P(within ε | x)": format_odds_as_probability(self.log_interval_odds),
+            "P(H0 | x, π0 = ½)": format_odds_as_probability(self.log_bf01),
+        }
+        lines = [f"H0: θ = {self.null:g}, {self.alternative}, ε = {self.epsilon:g}", head]
+        return "\n".join(lines + [f"  {name:<19}{value}" for name, value in rows.items()])
+
+
+def point_null(
+    data: Likelihood, prior: Prior, epsilon: ArrayLike, null: ArrayLike = 0.0, alternative: str = "two-sided"
+) -> Result:
+    """Test H0: θ = null, giving H0 the mass that the prior holds within `epsilon` of it.
+
+    `alternative` is "two-sided", "greater" or "less". The method is that of Gómez-Villegas, Maín and Sanz,
+    "A suitable Bayesian approach in testing point null hypothesis: some examples revisited".
+
+    >>> from pointnull_core import likelihoods, point_null, priors
+    >>> point_null(likelihoods.Normal(0.62, se=0.3162), priors.Normal(0, 1.4142), epsilon=0.15)
+    H0: θ = 0, two-sided, ε = 0.15
+    Normal(estimate=0.62, se=0.3162) with prior Normal(loc=0, scale=1.4142)
+      p-value            0.0499
+      Bayes factor       1.36 to 1 for H1
+      prior mass of H0   0.0845
+      P(H0 | x, ε)       0.0635
+      P(within ε | x)    0.0685
+      P(H0 | x, π0 = ½)  0.423
+    """
+    return Result(Model(data, prior, null, alternative), epsilon)
+
+
+def log_bf01(data: Likelihood, prior: Prior, null: ArrayLike = 0.0, alternative: str = "two-sided") -> Real:
+    """ln of the Bayes factor for H0: θ = null. Positive values favour H0."""
+    model = Model(data, prior, null, alternative)
+    return shaped(model.log_bf01, model.shape)
+
+
+def _matching_odds(model: Model, target: ArrayLike | None) -> Real:
+    if target is None:
+        log_p = model.data.log_p_value(model.null, model.prior.alternative)
+        return log_p - log_complement(log_p) - model.log_bf01
+    goal = number("target", target, above=0, most=1)
+    common_shape(model.arguments | {"target": goal})
+    return special.logit(goal) - model.log_bf01
+
+
+def matching_prior_mass(
+    data: Likelihood,
+    prior: Prior,
+    null: ArrayLike = 0.0,
+    target: ArrayLike | None = None,
+    alternative: str = "two-sided",
+) -> Real:
+    """The π0 at which P(H0|x) equals `target`, by default the p-value: g(t) of Proposition 4.1."""
+    return shaped(special.expit(_matching_odds(Model(data, prior, null, alternative), target)))
+
+
+def matching_epsilon(
+    data: Likelihood,
+    prior: Prior,
+    null: ArrayLike = 0.0,
+    target: ArrayLike | None = None,
+    alternative: str = "two-sided",
+) -> Real:
+    """The ε at which P(H0|x, ε) equals `target`, by default the p-value; NaN where there is none.
+
+    It is a diagnostic. Choosing ε from the data in hand would be circular.
+    """
+    model = Model(data, prior, null, alternative)
+    odds = _matching_odds(model, target)
+    return shaped(np.where(odds < np.inf, model.prior.epsilon(odds), np.nan))
+
+
+def matching_interval(
+    data: Likelihood,
+    prior: Prior,
+    null: ArrayLike = 0.0,
+    p_values: tuple[float, float] = (0.001, 0.1),
+    alternative: str = "two-sided",
+) -> tuple[Real, Real]:
+    """The matching ε at the two ends of a range of p-values, the smaller first.
+
+    Only the study's design is read from `data`: its standard error or sample size, not its outcome.
+    """
+    if np.shape(p_values) != (2,):
+        raise ValueError("p_values must be a pair of p-values")
+    model = Model(data, prior, null, alternative)
+    ends = number("p_values", p_values, above=0, below=1).reshape(2, *[1] * len(model.shape))
+    first, second = matching_epsilon(data.at_p_value(ends, null, alternative), prior, null, None, alternative)
+    return shaped(np.minimum(first, second)), shaped(np.maximum(first, second))
+
+
+def half_mass_epsilon(prior: Prior, null: ArrayLike = 0.0, alternative: str = "two-sided") -> Real:
+    """The ε that gives π0 = ½: what the conventional test silently treats as negligible."""
+    return shaped(SidedPrior(prior, null, alternative).epsilon(0.0))
+
+
+def kl_distance(
+    prior: Prior, epsilon: ArrayLike, null: ArrayLike = 0.0, alternative: str = "two-sided"
+) -> Real:
+    """The Kullback-Leibler distance −ln(1 − π0) from the prior to its mixture with a point mass."""
+    sided = SidedPrior(prior, null, alternative)
+    return shaped(np.logaddexp(0.0, sided.log_odds(sided.checked_epsilon(epsilon))))

@@ -1,0 +1,164 @@
+"""Prior densities for θ. Parameters broadcast like numpy's.
+
+>>> from pointnull_core import priors
+>>> round(priors.Normal(loc=0, scale=2).mass(-2, 2), 4)
+0.6827
+>>> round(priors.Cauchy.holding(0.5, low=-3, high=3).scale, 6)
+3.0
+"""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _densities
+from ._checks import Real, every, number, shaped
+from ._family import Family
+from ._roots import solve_increasing
+from ._special import log_complement, quiet
+
+__all__ = ["Beta", "Cauchy", "Flat", "Laplace", "Normal", "Prior", "StudentT", "Uniform"]
+
+
+class Prior(Family):
+    def pdf(self, theta: ArrayLike) -> Real:
+        return shaped(np.exp(self.log_pdf(theta)))
+
+    def mass(self, low: ArrayLike, high: ArrayLike) -> Real:
+        """The prior probability that low ≤ θ ≤ high. Either end may be infinite."""
+        if np.isnan(low).any() or np.isnan(high).any():
+            raise ValueError("low and high must be numbers, not nan")
+        low, high = np.subtract(low, self._origin), np.subtract(high, self._origin)
+        return shaped(np.exp(self.density(self._origin).log_mass(low, high)))
+
+
+def _range(low: ArrayLike, high: ArrayLike, **limits: Any) -> tuple[Real, Real]:
+    start, end = number("low", low, **limits), number("high", high, **limits)
+    if not every(end > start):
+        raise ValueError("high must be above low")
+    return start, end
+
+
+class _LocationScale(Prior):
+    loc: Real
+    scale: Real
+
+    def __init__(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0) -> None:
+        super().__init__(loc=number("loc", loc), scale=number("scale", scale, above=0))
+
+    @classmethod
+    @quiet
+    def holding(cls, mass: ArrayLike, low: ArrayLike, high: ArrayLike, **shape: Any) -> Self:
+        """The prior centred on a range that holds this much probability. A t prior also needs `df`."""
+        inside = number("mass", mass, above=0, below=1)
+        start, end = _range(low, high)
+        radius = cls(**shape).density(0.0).radius(inside, 1 - inside)
+        return cls(loc=(start + end) / 2, scale=(end - start) / 2 / radius, **shape)
+
+    @quiet
+    def interval(self, mass: ArrayLike) -> tuple[Real, Real]:
+        """The central range that holds this much probability."""
+        inside = number("mass", mass, above=0, below=1)
+        radius = self.density(self.loc).radius(inside, 1 - inside)
+        return shaped(self.loc - radius), shaped(self.loc + radius)
+
+
+class Normal(_LocationScale):
+    """Normal with mean `loc` and standard deviation `scale`."""
+
+    def density(self, null: Real) -> _densities.Gauss:
+        return _densities.Gauss(self.loc - null, self.scale)
+
+
+class Cauchy(_LocationScale):
+    """Cauchy: half its mass lies within `scale` of `loc`."""
+
+    def density(self, null: Real) -> _densities.Student:
+        return _densities.Student(self.loc - null, self.scale, 1.0)
+
+
+class Laplace(_LocationScale):
+    """Double exponential, with density exp(−|θ − loc|/scale)/(2·scale)."""
+
+    def density(self, null: Real) -> _densities.Laplace:
+        return _densities.Laplace(self.loc - null, self.scale)
+
+
+class StudentT(_LocationScale):
+    """Student's t with `df` degrees of freedom, shifted by `loc` and stretched by `scale`."""
+
+    df: Real
+
+    def __init__(self, df: ArrayLike, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0) -> None:
+        Prior.__init__(
+            self, df=number("df", df, above=0), loc=number("loc", loc), scale=number("scale", scale, above=0)
+        )
+
+    def density(self, null: Real) -> _densities.Student:
+        return _densities.Student(self.loc - null, self.scale, self.df)
+
+
+class Uniform(Prior):
+    """Uniform between `low` and `high`."""
+
+    low: Real
+    high: Real
+
+    def __init__(self, low: ArrayLike, high: ArrayLike) -> None:
+        start, end = _range(low, high)
+        super().__init__(low=start, high=end)
+
+    def density(self, null: Real) -> _densities.Box:
+        return _densities.Box(self.low - null, self.high - null, -np.log(self.high - self.low))
+
+
+class Flat(Prior):
+    """The improper density 1, so π0 = 2ε. Its answers depend on the unit of θ."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def density(self, null: Real) -> _densities.Box:
+        return _densities.Box(-np.inf, np.inf, 0.0)
+
+
+class Beta(Prior):
+    """Beta, for the proportion of a `Binomial` likelihood."""
+
+    a: Real
+    b: Real
+    support = (0.0, 1.0)
+    _origin = 0.5
+
+    def __init__(self, a: ArrayLike, b: ArrayLike) -> None:
+        super().__init__(a=number("a", a, above=0), b=number("b", b, above=0))
+
+    def density(self, null: Real) -> _densities.Beta:
+        return _densities.Beta(self.a, self.b, null)
+
+    @classmethod
+    def peaked_at(cls, mode: ArrayLike, weight: ArrayLike) -> Self:
+        """The beta prior with this mode and a + b = `weight`. A weight of 2 is the uniform prior."""
+        peak, extra = number("mode", mode, least=0, most=1), number("weight", weight, least=2) - 2
+        return cls(1 + extra * peak, 1 + extra * (1 - peak))
+
+    @classmethod
+    @quiet
+    def holding(cls, mass: float, low: float, high: float) -> Self:
+        """The beta prior peaked in the middle of a range that holds this much probability."""
+        start, end = _range(low, high, least=0, most=1)
+        inside = number("mass", mass, above=0, below=1)
+        if inside < end - start - 1e-12:
+            raise ValueError(
+                f"mass must be at least {end - start:g}, which the uniform prior puts in this range"
+            )
+        mode = (start + end) / 2
+
+        def excess(log_weight: Real) -> Real:
+            held = (
+                cls.peaked_at(mode, 2 + np.expm1(log_weight)).density(mode).log_mass(start - mode, end - mode)
+            )
+            return held - log_complement(held) - np.log(inside / (1 - inside))
+
+        return cls.peaked_at(mode, 2 + np.expm1(solve_increasing(excess, -np.log(end - start), 0, 40)))

@@ -1,0 +1,78 @@
+"""The long run: of many studies with about the same p-value, how many had a negligible effect?"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from ._checks import Array, number, one_of
+
+MAX_STUDIES = 1_000_000
+WORLDS = ("prior", "half")
+
+
+@dataclass(frozen=True, eq=False)
+class LongRun:
+    """The studies that were kept, in the order they were drawn."""
+
+    theta: Array
+    negligible: Any  # for each, whether the null of its world holds
+
+    @property
+    def kept(self) -> int:
+        return self.theta.size
+
+    @property
+    def share(self) -> float:
+        """NaN if no study was kept."""
+        return float(self.negligible.mean()) if self.kept else np.nan
+
+    @property
+    def standard_error(self) -> float:
+        return float(np.sqrt(self.share * (1 - self.share) / self.kept)) if self.kept else np.nan
+
+    def running(self, counts: Any) -> tuple[Array, Array, Array]:
+        """The share among the first `counts` studies, and its 95% Wilson interval."""
+        share = np.cumsum(self.negligible)[counts - 1] / counts
+        pull = special.ndtri(0.975) ** 2 / counts
+        centre, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+        return share, np.maximum(centre - half, 0) / (1 + pull), np.minimum((centre + half) / (1 + pull), 1)
+
+
+@lru_cache(maxsize=3)
+def _draws(seed: int) -> tuple[Any, Any, Any]:
+    """Standard variates. Every setting reuses them, so a slider moves the answer and not the noise."""
+    rng = np.random.default_rng(seed)
+    effect, noise = rng.standard_normal((2, MAX_STUDIES), dtype=np.float32)
+    return effect, noise, rng.integers(2, size=MAX_STUDIES, dtype=bool)
+
+
+def long_run(
+    p_value: float,
+    epsilon: float,
+    tau: float,
+    n: float,
+    studies: int = MAX_STUDIES,
+    world: str = "prior",
+    window: float = 0.1,
+    seed: int = 0,
+) -> LongRun:
+    """Simulate studies of n observations from N(θ, 1); keep those with p within `p_value`·(1 ± `window`).
+
+    In the "prior" world θ is drawn from N(0, tau²) and the null is |θ| ≤ ε. In the "half" world θ is
+    exactly 0 in half the studies, and that is the null.
+    """
+    p, slack = number("p_value", p_value, above=0, below=1), number("window", window, above=0, below=1)
+    radius, spread = number("epsilon", epsilon, above=0), number("tau", tau, above=0)
+    count = int(number("studies", studies, least=1, most=MAX_STUDIES, whole=True))
+    effect, noise, real = (x[:count] for x in _draws(int(number("seed", seed, least=0, whole=True))))
+    if one_of("world", world, WORLDS) == "half":
+        effect = effect * real
+    t = effect * np.float32(spread * number("n", n, above=0) ** 0.5)
+    t += noise
+    np.abs(t, out=t)
+    low, high = -special.ndtri([min(p * (1 + slack), 1) / 2, p * (1 - slack) / 2]).astype(np.float32)
+    theta = effect[np.flatnonzero((t >= low) & (t <= high))].astype(float) * spread
+    return LongRun(theta, theta == 0 if world == "half" else np.abs(theta) <= radius)
