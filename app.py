@@ -1,0 +1,31 @@
+"""Navigation and routes. Start it with `pointnull` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from pointnull_ui import server
+from pointnull_ui.assets import static_text
+
+SECTIONS = {
+    "Examples": {
+        "lindley": "Lindley's paradox",
+        "normal": "Normal",
+        "cauchy": "Cauchy",
+        "darwin": "Darwin's plants",
+    },
+}
+
+
+def main() -> None:
+    st.set_page_config(page_icon=static_text("icon.svg"), layout="wide")
+    st.html(f"<style>{static_text('stage.css', 'page.css')}</style>")
+    menu = {"": [st.Page("pages/start.py", title="pointnull", default=True)]}
+    for section, pages in SECTIONS.items():
+        menu[section] = [
+            st.Page(f"pages/{path.replace('-', '_')}.py", title=title, url_path=path)
+            for path, title in pages.items()
+        ]
+    st.navigation(menu, position="top").run()
+
+
+# A callable, so that a deep link to a fresh server comes through here and not straight to pages/.
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan)

@@ -24,6 +24,12 @@ ALTERNATIVES = ("two-sided", "greater", "less")
 
 
 class Likelihood(Family):
+    @property
+    def peak(self) -> tuple[Real, Real]:
+        """About where the likelihood is highest, and its width there."""
+        density = self.density(self._origin)
+        return density.loc + self._origin, density.scale
+
     def p_value(self, null: ArrayLike = 0.0, alternative: str = "two-sided") -> Real:
         """The classical p-value."""
         return shaped(np.exp(self.log_p_value(null, alternative)))

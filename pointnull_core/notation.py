@@ -5,12 +5,16 @@ import math
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+def format_power(exponent: int) -> str:
+    return f"10{str(exponent).translate(_SUPERSCRIPT)}"
+
+
 def _scientific(log_value: float) -> str:
     exponent, fraction = divmod(log_value / math.log(10), 1)
     lead = round(10**fraction, 1)
     if lead == 10:
         lead, exponent = 1.0, exponent + 1
-    return f"{lead:.1f} × 10{str(int(exponent)).translate(_SUPERSCRIPT)}"
+    return f"{lead:.1f} × {format_power(int(exponent))}"
 
 
 def format_number(x: float, digits: int = 3) -> str:
@@ -26,7 +30,7 @@ def format_number(x: float, digits: int = 3) -> str:
         text = text.rstrip("0").rstrip(".") if decimals else text
     else:
         lead, exponent = f"{size:.{digits - 1}e}".split("e")
-        text = f"{lead.rstrip('0').rstrip('.')} × 10{str(int(exponent)).translate(_SUPERSCRIPT)}"
+        text = f"{lead.rstrip('0').rstrip('.')} × {format_power(int(exponent))}"
     return "−" + text if x < 0 else text
 
 

@@ -1,0 +1,35 @@
+import streamlit as st
+
+from pointnull_ui.controls import Values
+from pointnull_ui.formulas import EPSILON_RULE
+from pointnull_ui.panel import explore, heading
+from pointnull_ui.views import darwin
+
+FORMULAS = r"""
+The $n$ differences have mean $\bar x$ and standard deviation $s$. Their variance has a prior worth $\nu_1$
+observations at $s_1$. With it integrated out, the likelihood is Student's t:
+
+$$
+\frac{\bar x-\theta}{\sqrt{\big((n-1)s^2+\nu_1s_1^2\big)/(mn)}}\sim t_m \qquad m=n-1+\nu_1 \qquad
+\frac{\theta}{s_0}\sim t_{\nu_0}
+$$
+
+The p-value is the classical one, from $t=\sqrt n\,\bar x/s$, so it does not move with ν₁ or s₁. The paper's
+summary is $\bar x=2.6166$, $s=4.7188$; the raw pairs give $s=4.71805$.
+"""
+
+
+def tables(v: Values) -> None:
+    st.markdown("\n\n".join(f"**{caption}**\n\n{table}" for caption, table in darwin.tables(v).items()))
+
+
+heading(
+    "Did Darwin's cross-fertilised plants grow taller?",
+    "In 15 pairs the crossed plant was on average 2.6 inches taller, and Fisher's test just passes 0.05. "
+    "How probable is no difference (H₀)? With π₀ = ½ it depends heavily on the prior's width; under the ε rule, far less.",
+)
+explore(
+    darwin.PAGE,
+    {"The paper's Tables 5 to 7": tables, "Formulas": FORMULAS + EPSILON_RULE},
+    reset="Reset to the paper's setting",
+)

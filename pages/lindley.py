@@ -1,0 +1,27 @@
+import streamlit as st
+
+from pointnull_ui.formulas import EPSILON_RULE
+from pointnull_ui.panel import explore, heading
+from pointnull_ui.views import lindley
+
+FORMULAS = r"""
+The mean of $n$ observations with $\sigma=1$, and the flat prior $\pi(\theta)=1$:
+
+$$
+t=\sqrt n\,|\bar x| \qquad \pi_0=2\varepsilon \qquad B_{01}=\sqrt{\frac{n}{2\pi}}\,e^{-t^2/2}
+$$
+
+The flat prior needs ε < ½, and its answers change with the unit of θ. The Normal page has a prior without
+that fault.
+"""
+
+heading(
+    "Can a significant result be evidence for the null?",
+    "Hold the p-value at 0.05 and let the sample grow: with π₀ = ½ the null hypothesis H₀ becomes nearly certain. "
+    "That is Lindley's paradox; the ε rule stays near p for as long as ε is small beside the standard error.",
+)
+explore(
+    lindley.PAGE,
+    {"The paper's Table 1": lambda v: st.markdown(lindley.table(v)), "Formulas": FORMULAS + EPSILON_RULE},
+    reset="Reset to the paper's setting",
+)

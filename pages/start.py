@@ -1,0 +1,24 @@
+import streamlit as st
+
+from pointnull_ui.panel import explore, heading
+from pointnull_ui.views import start
+
+heading(
+    "How can p be 0.05 while “no effect” is still a coin toss?",
+    "The usual Bayesian test gives the null hypothesis half the probability before it sees any data. "
+    "Give it only the prior's own share within a small distance ε of zero, and the two answers come close: drag ε.",
+)
+explore(start.PAGE)
+
+st.subheader("Where next?", anchor=False)
+ROUTES = {
+    "darwin": ("See it on real data", "Darwin's plants, and three more examples from the paper."),
+}
+for column, (name, (label, about)) in zip(st.columns(len(ROUTES)), ROUTES.items(), strict=True):
+    with column.container(border=True, height="stretch", gap="xsmall"):
+        st.page_link(f"pages/{name}.py", label=f"**{label} →**")
+        st.markdown(about)
+st.markdown(
+    "The method is that of Gómez-Villegas, Maín and Sanz, *A suitable Bayesian approach in testing point null "
+    "hypothesis: some examples revisited*. The picture is for a normal mean with σ = 1 and a N(0, 2) prior."
+)

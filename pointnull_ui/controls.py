@@ -1,0 +1,131 @@
+"""What a page lets the user set. A setting is text, the same in the widget, the URL and a preview request."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+Settings = dict[str, str]
+
+
+class Values:
+    """Parsed settings, as attributes. `rest` holds those from before the drag: axes are fitted to them."""
+
+    def __init__(self, values: Mapping[str, Any], rest: "Values | None" = None) -> None:
+        self.__dict__.update(values)
+        self._rest = rest
+
+    @property
+    def rest(self) -> "Values":
+        return self._rest or self
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Control:
+    name: str
+    label: str
+    default: str
+    help: str | None = None
+    # Shown only while each named choice has one of these values.
+    when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    place: str = "side"  # or "top", above the page, or "more", folded away
+
+    def parse(self, text: str) -> Any:
+        """The value of a setting, or ValueError saying what it must be."""
+        raise NotImplementedError
+
+    def tidy(self, text: str) -> str:
+        """The one spelling of a setting that is kept."""
+        self.parse(text)
+        return text
+
+    def shown(self, settings: Settings) -> bool:
+        return all(settings[name] in wanted for name, wanted in self.when.items())
+
+
+def spell(x: float) -> str:
+    return f"{x + 0.0:.12g}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slider(Control):
+    stops: tuple[float, ...]
+    limits: tuple[float, float]  # of a typed value, which may lie beyond the stops
+    whole: bool = False
+    named: Mapping[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def options(self) -> list[str]:
+        return sorted({*map(spell, self.stops), *self.named, self.default}, key=self.parse)
+
+    def parse(self, text: str) -> float:
+        low, high = self.limits
+        try:
+            value = self.named[text] if text in self.named else float(text.replace("−", "-"))
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high or (self.whole and value % 1):
+            kind = "a whole number" if self.whole else "a number"
+            hint = ", written with a decimal point and no commas" if "," in text else ""
+            raise ValueError(f"must be {kind} from {spell(low)} to {spell(high)}{hint}")
+        return value
+
+    def tidy(self, text: str) -> str:
+        value = self.parse(text)
+        return next((name for name, x in self.named.items() if spell(x) == spell(value)), spell(value))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Control):
+    options: Mapping[str, str]  # setting: label
+
+    def parse(self, text: str) -> str:
+        if text not in self.options:
+            raise ValueError(f"must be one of {', '.join(self.options)}")
+        return text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(Control):
+    read: Callable[[str], Any]
+    longest: int
+
+    def parse(self, text: str) -> Any:
+        if len(text) > self.longest:
+            raise ValueError(f"must be at most {self.longest:,} characters long")
+        return self.read(text)
+
+
+def _slider(name: str, label: str, default: float | str, stops: Iterable[float], **more: Any) -> Slider:
+    values = sorted({*stops, *more.pop("include", ())})
+    more.setdefault("limits", (values[0], values[-1]))
+    text = default if isinstance(default, str) else spell(default)
+    return Slider(name=name, label=label, default=text, stops=tuple(values), **more)
+
+
+def linear(
+    name: str, label: str, default: float, low: float, high: float, step: float, **more: Any
+) -> Slider:
+    digits = 2 - math.floor(math.log10(step))
+    stops = (round(low + i * step, digits) for i in range(round((high - low) / step) + 1))
+    return _slider(name, label, default, stops, **more)
+
+
+def logarithmic(name: str, label: str, default: float | str, low: float, high: float, **more: Any) -> Slider:
+    """Evenly spaced ratios, rounded to two figures, with every 1, 2 and 5 among them."""
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    rounded = {float(f"{x:.2g}") for x in np.geomspace(low, high, 170)}
+    rounded |= {float(f"{lead}e{power}") for lead in (1, 2, 5) for power in decades}
+    stops = {float(round(x)) if more.get("whole") else x for x in rounded if low <= x <= high}
+    return _slider(name, label, default, stops, **more)
+
+
+def choice(name: str, label: str, options: Mapping[str, str], **more: Any) -> Choice:
+    more.setdefault("default", next(iter(options)))
+    return Choice(name=name, label=label, options=options, **more)

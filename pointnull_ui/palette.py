@@ -1,0 +1,49 @@
+"""Each quantity's one name, colour and line. The hues follow Okabe and Ito, darkened to read as text."""
+
+from typing import NamedTuple
+
+BLUE, GREEN, ORANGE, PURPLE, GOLD, GREY, INK = (
+    "#0068a8",
+    "#007a5a",
+    "#c04a00",
+    "#a3407c",
+    "#8a6500",
+    "#646b76",
+    "#1c2230",
+)
+PAPER, GRID = "#ffffff", "#e6e8ec"
+IN_THE_DARK = {
+    BLUE: "#56b4e9",
+    GREEN: "#3ccba0",
+    ORANGE: "#ff9250",
+    PURPLE: "#e79cc8",
+    GOLD: "#e6c04a",
+    GREY: "#a4abb8",
+    INK: "#f2f4f8",
+    PAPER: "#0e1117",
+    GRID: "#2a2f3a",
+}
+
+
+class Style(NamedTuple):
+    name: str
+    colour: str
+    dash: str = "solid"
+    symbol: str = "circle"
+    width: float = 2.5
+
+    def called(self, name: str) -> "Style":
+        return self._replace(name=name)
+
+
+RULE = Style("ε rule", BLUE, width=3.5)
+INTERVAL = Style("interval", GREEN, "dash", "square-open", 2)
+HALF = Style("π₀ = ½", ORANGE, "dashdot", "diamond")
+P_VALUE = Style("p-value", GREY, "dot", "x-thin-open", 2)
+MATCHING = Style("matching ε", PURPLE, symbol="triangle-up")
+BAYES_FACTOR = Style("Bayes factor", GOLD, "longdash", "star")
+PRIOR = Style("prior", GREY, "dash", width=2)
+LIKELIHOOD = Style("likelihood", GOLD, "dot")
+POSTERIOR = Style("posterior", INK)
+DATA = Style("data", INK, width=1.5)
+GUIDE = Style("", GREY, "dot", width=1)

@@ -1,0 +1,50 @@
+"""What the server adds to Streamlit's own: two routes, and a quiet start."""
+
+import gc
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.routing import Route
+from streamlit import net_util
+
+from .assets import serve_plotly, zipped_plotly_js
+from .previews import preview
+
+
+def _base() -> str:
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
+def routes() -> list[Route]:
+    """Streamlit does not put its base path before an app's own routes."""
+    return [
+        Route(f"{_base()}/assets/plotly.min.js", serve_plotly),
+        Route(f"{_base()}/live/preview", preview, methods=["POST"]),
+    ]
+
+
+def keep_to_this_host() -> None:
+    """Given an unknown Origin header, Streamlit asks a public service for this machine's address."""
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+
+def _warm_up(url: str) -> None:
+    zipped_plotly_js()
+    gc.freeze()  # the libraries' objects live for ever; collections need not visit them
+    if not st.get_option("server.headless"):
+        webbrowser.open(url)
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    keep_to_this_host()
+    host = st.get_option("server.address")
+    host = "localhost" if host in (None, "", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    url = f"{scheme}://{host}:{st.get_option('server.port')}{_base()}/"
+    print(f"pointnull is at {url}", flush=True)
+    threading.Thread(target=_warm_up, args=(url,), daemon=True).start()
+    yield

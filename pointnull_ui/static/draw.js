@@ -1,0 +1,167 @@
+// Draws a frame made in Python: readouts, charts and a sentence. There are no statistics here.
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
+const MOVING = ["x", "y", "z", "text", "hovertext"];
+const INK = "#1c2230", GRID = "#e6e8ec", PAPER = "#ffffff";
+
+function element(parent, tag, className) {
+  return parent.appendChild(Object.assign(document.createElement(tag), className && { className }));
+}
+
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+// Only ** is markup, and it becomes elements, so no text is ever read as HTML.
+function setRich(node, text) {
+  if (node.source === text) return;
+  node.source = text;
+  node.hidden = !text;
+  node.replaceChildren(...text.split("**").map((part, i) =>
+    i % 2 ? Object.assign(document.createElement("strong"), { textContent: part }) : part));
+}
+
+function recoloured(value, colours, isColour = false) {
+  if (typeof value === "string") return isColour ? colours[value] ?? value : value;
+  if (Array.isArray(value)) return value.map(item => recoloured(item, colours, isColour));
+  if (!value || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) =>
+    [key, MOVING.includes(key) ? item : recoloured(item, colours, key.includes("color"))]));
+}
+
+function differ(a, b) {
+  return Array.isArray(a) ? a.length !== b.length || a.some((item, i) => differ(item, b[i])) : a !== b;
+}
+
+// The last step of Plotly.animate alone. The steps before it check every attribute of every trace again,
+// at five times the cost of drawing. This reaches inside plotly.js, so any surprise means a full redraw.
+function moveInPlace(plot, data) {
+  try {
+    const moved = data.flatMap((trace, i) => trace.x.length && MOVING.some(key => differ(trace[key], plot.data[i][key])) ? [i] : []);
+    for (const i of moved) {
+      const full = plot._fullData[i];
+      for (const key of MOVING) if (key in data[i]) full[key] = plot.data[i][key] = data[i][key];
+      if (!full.z) full._length = full.x.length;
+      const points = plot.calcdata[i] = full._module.calc(plot, full);
+      Object.assign(points[0], { trace: full, t: points[0].t ?? {} });
+    }
+    // Drawing a few traces drops the layers of other kinds of trace, so a heat map is drawn whole.
+    const some = data.some(trace => trace.z) ? [] : [moved, { duration: 0 }];
+    if (moved.length) plot._fullLayout._basePlotModules[0].plot(plot, ...some);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+class Chart {
+  constructor(parent, name, onChange) {
+    this.figure = element(parent, "figure", "pn-chart");
+    this.figure.dataset.chart = name;
+    const caption = element(this.figure, "figcaption");
+    this.title = element(caption, "span");
+    const enlarge = Object.assign(element(caption, "button"), { title: "Full screen", ariaLabel: "Full screen" });
+    enlarge.onclick = () => document.fullscreenElement ? document.exitFullscreen() : this.figure.requestFullscreen();
+    enlarge.hidden = !document.fullscreenEnabled;
+    this.plot = Object.assign(element(this.figure, "div", "pn-plot"), { role: "img" });
+    this.watchers = [
+      new IntersectionObserver(seen => { this.visible = seen.at(-1).intersectionRatio >= 0.2; onChange(); }, { threshold: 0.2 }),
+      new ResizeObserver(([{ contentRect: { width, height } }]) => { this.size = { width, height }; this.dirty = true; onChange(); }),
+    ];
+    this.watchers.forEach(watcher => watcher.observe(this.plot));
+  }
+
+  set(spec) {
+    this.dirty ||= spec !== this.spec;
+    this.spec = spec;
+    setText(this.title, spec.title);
+    this.plot.ariaLabel = spec.alt;
+  }
+
+  layout(font) {
+    const { xaxis, yaxis, margin } = this.spec.layout;
+    const axis = given => ({
+      fixedrange: true, zeroline: false, gridcolor: GRID, showline: true, linecolor: GRID, tickangle: 0,
+      exponentformat: "power", hoverformat: ".4~g", ...given, title: { ...given.title, standoff: 6 },
+    });
+    return {
+      ...this.size, xaxis: axis(xaxis), yaxis: axis(yaxis), margin: { t: 12, b: 46, pad: 2, ...margin },
+      showlegend: false, dragmode: false, hovermode: "closest", font: { color: INK, family: font, size: 14 },
+      paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
+      hoverlabel: { bgcolor: PAPER, font: { color: INK }, namelength: -1 },
+    };
+  }
+
+  draw({ colours, font }) {
+    if (!this.dirty || !this.spec || !this.size?.width) return;
+    this.dirty = false;
+    const { data } = this.spec, layout = recoloured(this.layout(font), colours);
+    const shape = JSON.stringify([layout, data], (key, value) => MOVING.includes(key) && Array.isArray(value) ? value.length > 0 : value);
+    if (shape !== this.shape || !moveInPlace(this.plot, data)) Plotly.react(this.plot, recoloured(data, colours), layout, CONFIG);
+    this.shape = shape;
+  }
+
+  remove() {
+    this.watchers.forEach(watcher => watcher.disconnect());
+    window.Plotly?.purge(this.plot);
+    this.figure.remove();
+  }
+}
+
+class Stage {
+  constructor(parent, onChange) {
+    this.root = element(parent, "div", "pn-stage");
+    this.headline = element(this.root, "p", "pn-headline");
+    this.readouts = element(this.root, "dl", "pn-readouts");
+    this.lead = element(this.root, "div", "pn-charts pn-lead");
+    this.answer = Object.assign(element(this.root, "div", "pn-answer"), { role: "status" });
+    this.sentence = element(this.answer, "p", "pn-sentence");
+    this.caution = element(this.answer, "p", "pn-caution");
+    this.others = element(this.root, "div", "pn-charts");
+    this.charts = new Map();
+    this.onChange = onChange;
+    this.theme = { colours: {}, font: "sans-serif" };
+  }
+
+  setTheme(theme) {
+    if (JSON.stringify(theme) === JSON.stringify(this.theme)) return;
+    this.theme = theme;
+    this.charts.forEach(chart => { chart.dirty = true; });
+  }
+
+  get visible() {
+    return [...this.charts].filter(([, chart]) => chart.visible).map(([name]) => name);
+  }
+
+  show(frame) {
+    for (const part of ["headline", "sentence", "caution"]) setRich(this[part], frame[part]);
+    this.showReadouts(frame.readouts);
+    if (`${frame.order} ${frame.lead}` !== this.order) {
+      this.order = `${frame.order} ${frame.lead}`;
+      this.charts.forEach(chart => chart.remove());
+      this.charts = new Map(frame.order.map((name, i) =>
+        [name, new Chart(i < frame.lead ? this.lead : this.others, name, this.onChange)]));
+    }
+    for (const [name, spec] of Object.entries(frame.charts)) this.charts.get(name).set(spec);
+  }
+
+  showReadouts(readouts) {
+    while (this.readouts.children.length > readouts.length) this.readouts.lastChild.remove();
+    this.readouts.hidden = !readouts.length;
+    readouts.forEach(({ label, value, note, colour }, i) => {
+      const cell = this.readouts.children[i] ?? element(this.readouts, "div");
+      if (!cell.children.length) ["dt", "dd", "dd"].forEach(tag => element(cell, tag));
+      [label, value, note].forEach((text, j) => setText(cell.children[j], text));
+      cell.style.borderColor = this.theme.colours[colour] ?? colour;
+      cell.classList.toggle("pn-wide", label.includes("→") || value.includes(" to "));
+    });
+  }
+
+  draw(all) {
+    this.charts.forEach(chart => { if (all || chart.visible) chart.draw(this.theme); });
+  }
+
+  remove() {
+    this.charts.forEach(chart => chart.remove());
+    this.root.remove();
+  }
+}

@@ -1,0 +1,76 @@
+"""A page is its controls and a pure function from their values to a view.
+
+That one pair feeds the sliders, the URL, live previews, downloads and tests.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import orjson
+
+from .controls import Control, Settings, Values
+from .figure import Figure, Json
+
+
+class Readout(NamedTuple):
+    label: str
+    value: str
+    note: str = ""
+    colour: str = ""
+
+
+@dataclass
+class View:
+    """Charts are made only when asked for. The first `lead` of them stand above the sentence.
+
+    In the sentence and the caution, text between a pair of ** is bold. Nothing else is markup.
+    """
+
+    sentence: str
+    readouts: Sequence[Readout] = ()
+    charts: Mapping[str, Callable[[], Figure]] = field(default_factory=dict)
+    caution: str = ""
+    headline: str = ""
+    lead: int = 2
+
+    def json(self, only: Collection[str] | None = None) -> Json:
+        return {
+            "headline": self.headline,
+            "sentence": self.sentence,
+            "caution": self.caution,
+            "readouts": [readout._asdict() for readout in self.readouts],
+            "lead": self.lead,
+            "order": list(self.charts),
+            "charts": {
+                name: make().json() for name, make in self.charts.items() if only is None or name in only
+            },
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    slug: str
+    controls: Sequence[Control]
+    view: Callable[[Values], View]
+    live: bool = True  # False where a redraw is too slow to follow a drag
+
+    @cached_property
+    def by_name(self) -> dict[str, Control]:
+        return {control.name: control for control in self.controls}
+
+    @cached_property
+    def defaults(self) -> Settings:
+        return {control.name: control.default for control in self.controls}
+
+    def values(self, settings: Settings, rest: Settings | None = None) -> Values:
+        """Parse settings, with defaults for any that are left out. Bad ones raise ValueError."""
+        if unknown := settings.keys() - self.defaults.keys():
+            raise ValueError(f"{len(unknown)} unknown settings")
+        parsed = {c.name: c.parse(settings.get(c.name, c.default)) for c in self.controls}
+        return Values(parsed, None if rest is None else self.values(rest))
+
+
+def encode(content: Any) -> bytes:
+    return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY)

@@ -1,0 +1,52 @@
+"""One Cauchy observation under a Cauchy prior."""
+
+import numpy as np
+
+import pointnull_core as pn
+from pointnull_core import paper
+
+from .. import charts
+from ..controls import Values, linear, logarithmic
+from ..figure import Axis, Figure, spanning
+from ..palette import BAYES_FACTOR
+from ..view import Page, View
+from . import example
+
+PAPER_X = (1, 1.5, 3, 6.3, 12.7)
+
+
+def _evidence(study: example.Study) -> Figure:
+    v = study.v
+    x = spanning("x, the observation", 0, 30, 1.2 * v.rest.x, pad=0)
+    observations = x.high * np.linspace(0, 1, 61) ** 2
+    reach = 1.5 * (1 + v.rest.scale)
+    alt = "The Bayes factor for H₀ against the observation. It levels off instead of falling to 0."
+    y = Axis("Bayes factor for H₀", 1 / reach, reach, log=True)
+    figure = Figure("Heavy tails: even a huge x is only mild evidence", x, y, alt)
+    figure.level(1)
+    figure.line(BAYES_FACTOR, observations, np.exp(pn.log_bf01(*paper.cauchy(observations, v.scale))))
+    figure.marks(v.x, {BAYES_FACTOR: np.exp(study.result.log_bf01)})
+    return figure
+
+
+def view(v: Values) -> View:
+    study = example.Study(v, lambda v: paper.cauchy(v.x, v.scale), least_p=0.01)
+    return study.view(0.05, 10, widths=7, evidence=lambda: _evidence(study))
+
+
+def table(v: Values) -> str:
+    return example.table("x", PAPER_X, paper.cauchy(np.array(PAPER_X), v.scale), v.epsilon)
+
+
+PAGE = Page(
+    "cauchy",
+    [
+        example.epsilon_slider(
+            0.417, 0.02, 10, include=(0.714, 1.021, 1.189, 1.336, 0.87, 1.64, 2.76, 3.67, 4.84)
+        ),
+        linear("x", "x, the observation", 12.7, 0, 20, 0.1, limits=(0, 1e6), help="x = 12.7 gives p = 0.05."),
+        logarithmic("scale", "Scale of the prior", 2, 0.1, 100, limits=(1e-3, 1e6)),
+        *example.shared_controls("observation x", 0.05, 0.5),
+    ],
+    view,
+)

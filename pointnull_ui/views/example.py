@@ -1,0 +1,200 @@
+"""What the paper's examples have in common: the p-value chart, the matching chart and their words."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import pointnull_core as pn
+from pointnull_core.likelihoods import Likelihood
+from pointnull_core.notation import format_number
+from pointnull_core.notation import format_odds_as_probability as chance
+from pointnull_core.paper import Example
+from pointnull_core.priors import Prior
+
+from .. import charts, sheets, wording
+from ..controls import Slider, Values, choice, linear, logarithmic
+from ..figure import Axis, Figure, decades
+from ..palette import MATCHING, P_VALUE, RULE
+from ..view import Readout, View
+
+PAPER_T = (1.645, 1.96, 2.576, 3.291)
+
+
+def epsilon_slider(default: float, low: float, high: float, **more: Any) -> Slider:
+    more.setdefault("limits", (1e-9, 1e9))
+    help_text = "Effects within ε of the null count as no effect. H₀ gets the prior's own mass there."
+    return logarithmic("epsilon", "ε, largest negligible effect", default, low, high, help=help_text, **more)
+
+
+def t_slider(**more: Any) -> Slider:
+    label, help_text = "t, the observed statistic", "Standard errors from the null. t = 1.96 gives p = 0.05."
+    return linear("t", label, 1.96, 0, 4.4, 0.025, include=PAPER_T, limits=(0, 35), help=help_text, **more)
+
+
+def n_slider(default: float = 10, high: float = 1e6, **more: Any) -> Slider:
+    return logarithmic("n", "n, sample size", default, 1, high, whole=True, limits=(1, 1e9), **more)
+
+
+def tau_slider(**more: Any) -> Slider:
+    label, help_text = "τ, width of the prior", "How large an effect is expected, if there is one."
+    return logarithmic(
+        "tau", label, "√2", 0.1, 1000, named={"√2": 2**0.5}, limits=(1e-3, 1e6), help=help_text, **more
+    )
+
+
+def shared_controls(statistic: str, p_low: float = 0.001, p_high: float = 0.1) -> list[Any]:
+    ends = {"place": "more", "limits": (1e-12, 0.9)}
+    return [
+        choice("axis", "Horizontal axis", {"p": "p-value", "statistic": statistic}),
+        logarithmic("p_low", "Match p-values from", p_low, 1e-5, 0.5, **ends),
+        logarithmic("p_high", "Match p-values up to", p_high, 1e-5, 0.5, **ends),
+    ]
+
+
+class _Outcomes(NamedTuple):
+    p: Any
+    statistic: Any
+    data: Likelihood
+    matching: Any
+
+
+def _statistic(data: Likelihood) -> Any:
+    """The distance from the null in classical standard errors."""
+    if isinstance(data, pn.likelihoods.SampleMean):
+        return abs(data.mean) * data.n**0.5 / data.sd
+    centre, width = data.peak
+    return abs(centre) / width
+
+
+@lru_cache(maxsize=128)
+def _outcomes(data: Likelihood, prior: Prior, least_p: float) -> _Outcomes:
+    """Every result that the study might have had. None of this moves with ε."""
+    p = np.r_[np.geomspace(least_p, 0.1, 28, endpoint=False), np.geomspace(0.1, 0.9, 16), 0.95, 0.98, 1]
+    might = data.at_p_value(p)
+    return _Outcomes(p, _statistic(might), might, pn.matching_epsilon(might, prior))
+
+
+_matching_interval = lru_cache(maxsize=256)(pn.matching_interval)
+
+
+class Study:
+    """An example at one setting."""
+
+    def __init__(self, v: Values, example: Callable[[Values], Example], least_p: float = 1e-5) -> None:
+        self.v, self.example, self.least_p = v, example, least_p
+        self.data, self.prior = example(v)
+        self.result = pn.point_null(self.data, self.prior, v.epsilon)
+
+    @cached_property
+    def _rest(self) -> "Study":
+        return Study(self.v.rest, self.example, self.least_p)
+
+    @property
+    def rest(self) -> "Study":
+        return self if self.v.rest is self.v else self._rest
+
+    @cached_property
+    def p_range(self) -> tuple[float, float]:
+        return min(self.v.p_low, self.v.p_high), max(self.v.p_low, self.v.p_high)
+
+    @cached_property
+    def matching(self) -> tuple[float, float]:
+        return _matching_interval(self.data, self.prior, 0.0, self.p_range)
+
+    @cached_property
+    def p_axis(self) -> Axis:
+        return decades("p-value", max(self.rest.result.p_value, 1e-100), self.least_p, 1)
+
+    def _along(self) -> tuple[Axis, _Outcomes, Any, float]:
+        """The horizontal axis, the outcomes along it, their places and the observed one's."""
+        outcomes = _outcomes(self.data, self.prior, self.p_axis.low)
+        if getattr(self.v, "axis", "p") == "p":
+            return self.p_axis, outcomes, outcomes.p, self.result.p_value
+        name = "x, the observation" if isinstance(self.data, pn.likelihoods.Cauchy) else "t, the statistic"
+        return (
+            Axis(name, 0, float(outcomes.statistic[0])),
+            outcomes,
+            outcomes.statistic,
+            _statistic(self.data),
+        )
+
+    def against_p(self) -> Figure:
+        axis, outcomes, x, now = self._along()
+        alt = (
+            "The probability of H₀ for every result that the study might give: under the ε rule, for the "
+            "interval, and with π₀ = ½, beside the p-value itself. Marks show the observed result."
+        )
+        y = charts.probability_axis(self.p_axis.low, title="probability of H₀")
+        figure = Figure("How probable is H₀, beside the p-value?", axis, y, alt)
+        figure.line(P_VALUE, x, outcomes.p)
+        charts.curves(figure, x, charts.answers(pn.point_null(outcomes.data, self.prior, self.v.epsilon)))
+        figure.marks(now, {P_VALUE: self.result.p_value} | charts.answers(self.result))
+        return figure
+
+    def matching_chart(self, least: float, most: float) -> Figure:
+        axis, outcomes, x, now = self._along()
+        low, high = self.matching
+        reach = [
+            x * factor for x in (*self.rest.matching, self.v.rest.epsilon) if x > 0 for factor in (0.7, 1.4)
+        ]
+        y = Axis("ε", min(least, *reach), max(most, *reach), log=True)
+        alt = f"The ε at which P(H₀|x, ε) equals the p-value. The matching interval is {wording.span(low, high)}."
+        figure = Figure("Which ε makes the two equal?", axis, y, alt)
+        figure.box(MATCHING.colour, y=(low, high))
+        figure.upright(now)
+        figure.line(MATCHING, x, outcomes.matching)
+        figure.level(self.v.epsilon, RULE.called("your ε")._replace(width=2))
+        if low > 0:
+            ends = [f"\u2002{format_number(end)}" for end in (low, high)]
+            # On the side where the curve is low, the labels would lie across it.
+            side = "left" if axis.log else "right"
+            place = axis.at(0.99 if axis.log else 0.01)
+            figure.text(MATCHING.colour, [place] * 2, [low, high], ends, [f"bottom {side}", f"top {side}"])
+        return figure
+
+    def view(self, least: float, most: float, widths: float = 4.0, **own: Callable[[], Figure]) -> View:
+        """`least` and `most` frame the matching chart's ε; `own` are the page's own charts."""
+        result, span = self.result, wording.span(*self.matching)
+        p_range = " to ".join(map(format_number, self.p_range))
+        sentence = (
+            f"At p = **{wording.p_value(result)}**, {wording.movement(result)}; the interval ±ε has probability "
+            f"{chance(result.log_interval_odds)}, starting from π₀ = ½ gives **{chance(result.log_bf01)}**, and "
+            + (f"an ε from {span} matches the p-value." if span != "none" else "no ε matches these p-values.")
+        )
+        return View(
+            sentence,
+            [
+                *wording.readouts(result),
+                Readout("Matching ε", span, f"for p from {p_range}", MATCHING.colour),
+            ],
+            {
+                "main": self.against_p,
+                "matching": lambda: self.matching_chart(least, most),
+                **own,
+                "beliefs": lambda: charts.beliefs(result, self.rest.result, widths=widths),
+            },
+            wording.caution(result),
+        )
+
+
+def table(name: str, statistics: Sequence[float], example: Example, epsilon: float) -> str:
+    """The columns of the paper's Tables 1 to 4 together, at the current settings."""
+    result = pn.point_null(*example, epsilon)
+    matching = pn.matching_epsilon(*example)
+    at_match = pn.point_null(*example, np.where(matching > 0, matching, epsilon)).log_interval_odds
+    header = (name, "p-value", "ε rule", "Interval", "π₀ = ½", "Matching ε", "Interval at that ε")
+    rows = (
+        (
+            format_number(x, 4),
+            format_number(result.p_value[i]),
+            chance(result.log_posterior_odds[i]),
+            chance(result.log_interval_odds[i]),
+            chance(result.log_bf01[i]),
+            format_number(matching[i], 4),
+            chance(at_match[i]) if matching[i] > 0 else "none",
+        )
+        for i, x in enumerate(statistics)
+    )
+    return sheets.markdown(header, rows)

@@ -1,0 +1,43 @@
+"""The puzzle and its resolution, in one picture."""
+
+from pointnull_core import paper
+from pointnull_core.notation import format_odds_as_probability as chance
+
+from .. import charts, wording
+from ..controls import Values
+from ..figure import Axis, Figure
+from ..palette import HALF, P_VALUE, RULE
+from ..view import Page, View
+from .example import Study, epsilon_slider, n_slider, t_slider
+
+
+def _picture(study: Study) -> Figure:
+    x = Axis("p-value", 0, max(0.2, min(1.2 * study.rest.result.p_value, 1)))
+    p = x.high * (x.grid() / x.high + 1e-4) ** 2 / 1.0003
+    might = Study(study.v, lambda _: (study.data.at_p_value(p), study.prior)).result
+    alt = (
+        "The probability of no effect against the p-value. With π₀ = ½ it is far above; the ε rule is close."
+    )
+    figure = Figure("The probability of no effect, at each p-value", x, Axis("probability", 0, 1), alt)
+    half, rule = HALF.called("π₀ = ½: the puzzle"), RULE.called("ε rule: resolved")
+    charts.curves(figure, p, {P_VALUE: p, half: might.posterior_half, rule: might.posterior})
+    now = study.result
+    figure.marks(now.p_value, {P_VALUE: now.p_value, half: now.posterior_half, rule: now.posterior})
+    return figure
+
+
+def view(v: Values) -> View:
+    study = Study(v, lambda v: paper.normal(v.t, v.n))
+    result = study.result
+    sentence = (
+        f"A study reports p = **{wording.p_value(result)}**. Give “no effect” (H₀) half the prior probability, "
+        f"and after the data it has **{chance(result.log_bf01)}**. Give it only the prior's own mass within "
+        f"ε of zero, {chance(result.log_prior_odds)}, and the same evidence leaves it at "
+        f"**{chance(result.log_posterior_odds)}**."
+    )
+    readouts = wording.readouts(result)
+    caution = "" if result.stands_in else wording.caution(result)
+    return View(sentence, [readouts[i] for i in (0, 3, 1, 4)], {"main": lambda: _picture(study)}, caution)
+
+
+PAGE = Page("start", [epsilon_slider(0.1, 0.005, 2), t_slider(), n_slider(default=20)], view)

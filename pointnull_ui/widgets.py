@@ -1,0 +1,86 @@
+"""Controls as Streamlit widgets. The stored settings are the truth; a widget is told only when it differs."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import streamlit as st
+
+from .controls import Choice, Control, Settings, Slider, Text
+from .sheets import literal
+from .state import changes
+from .view import Page
+
+
+def key(page: Page, control: Control) -> str:
+    return f"{page.slug}_{control.name}"
+
+
+def _store(page: Page, control: Control, key: str) -> None:
+    """Keep a widget's new value. Text that will not parse stays in its box, with the reason beneath."""
+    try:
+        changes(page)[control.name] = control.tidy(st.session_state[key].strip())
+        st.session_state.pop(f"{key}:error", None)
+    except ValueError as error:
+        st.session_state[f"{key}:error"] = st.session_state[key], str(error)
+
+
+def _bound(page: Page, control: Control, text: str, prefix: str = "") -> dict[str, Any]:
+    name, held = prefix + key(page, control), st.session_state
+    if name not in held or held[name] != text:
+        held[name] = held[f"{name}:error"][0] if f"{name}:error" in held else text
+    return {"label": control.label, "key": name, "on_change": _store, "args": (page, control, name)}
+
+
+def _options(slider: Slider, key: str, text: str) -> list[str]:
+    """The slider's stops and the last typed value, which stays so that the track does not shift."""
+    if text not in slider.options:
+        st.session_state[f"{key}:typed"] = text
+    typed = st.session_state.get(f"{key}:typed")
+    if typed is None or typed in slider.options:
+        return slider.options
+    try:
+        return sorted([*slider.options, typed], key=slider.parse)
+    except ValueError:  # typed for other data
+        return slider.options
+
+
+def _complain(key: str) -> None:
+    if error := st.session_state.get(f"{key}:error"):
+        st.error(f"Not applied: {literal(error[1])}")
+
+
+def show(page: Page, controls: Iterable[Control], settings: Settings) -> None:
+    for control in controls:
+        text = settings[control.name]
+        bound = _bound(page, control, text) | {"help": control.help}
+        if isinstance(control, Slider):
+            st.select_slider(options=_options(control, bound["key"], text), **bound)
+        elif isinstance(control, Text):
+            st.text_area(**bound)
+            _complain(bound["key"])
+        elif isinstance(control, Choice):
+            bound |= {"options": list(control.options), "format_func": control.options.get}
+            if control.place == "top":
+                st.segmented_control(required=True, label_visibility="collapsed", wrap=True, **bound)
+            elif sum(map(len, control.options.values())) + 6 * len(control.options) <= 42:
+                st.radio(horizontal=True, **bound)
+            else:
+                st.selectbox(**bound)
+
+
+def type_in(page: Page, controls: Iterable[Control], settings: Settings) -> None:
+    """A box for each slider, for values between or beyond its stops."""
+    for control in controls:
+        if isinstance(control, Slider):
+            bound = _bound(page, control, settings[control.name], prefix="typed_")
+            st.text_input(**bound)
+            _complain(bound["key"])
+
+
+def reset(page: Page) -> None:
+    """Back to the defaults, but for the part of the page that is open and anything written by hand."""
+    chosen = changes(page)
+    for control in page.controls:
+        if control.place != "top" and not isinstance(control, Text):
+            chosen.pop(control.name, None)
+            st.session_state.pop(f"typed_{key(page, control)}:error", None)

@@ -1,0 +1,86 @@
+"""Real servers on loopback and a real browser, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(url, process, seconds=60):
+    deadline = time.monotonic() + seconds
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            return _direct.open(url, timeout=2).close()
+        except urllib.error.HTTPError:
+            return None  # it answers, which is all that is asked
+        except OSError:
+            time.sleep(0.02)
+    raise RuntimeError(f"nothing answered at {url}")
+
+
+@contextmanager
+def running(command, url, **options):
+    """A process that answers at `url`, ended on the way out."""
+    options.setdefault("stdout", subprocess.DEVNULL)
+    process = subprocess.Popen(command, **options)
+    try:
+        wait_for(url, process)
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(10)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def serve(*flags, script=ROOT / "app.py", port=None, base="", **options):
+    """A Streamlit server. The process that is yielded has its address as `url`."""
+    port = port or free_port()
+    url = f"http://127.0.0.1:{port}{base}"
+    command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
+    command += ["--server.headless=true", f"--server.baseUrlPath={base}", *flags]
+    with running(command, f"{url}/_stcore/health", **options) as process:
+        process.url = url
+        yield process
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+def grab(page, slider):
+    """Press the mouse on a slider's thumb. Returns the track's ends and the thumb's place."""
+    slider.scroll_into_view_if_needed()
+    track = slider.bounding_box()
+    thumb = slider.locator("input[type=range]").locator("xpath=../..").bounding_box()
+    x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    return track["x"] + 8, track["x"] + track["width"] - 8, x, y
