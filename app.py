@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pointnull_ui import server
+from pointnull_ui import server, state
 from pointnull_ui.assets import static_text
 
 SECTIONS = {
@@ -12,6 +12,14 @@ SECTIONS = {
         "cauchy": "Cauchy",
         "darwin": "Darwin's plants",
     },
+    "Theory": {
+        "theorems": "The theorems",
+        "paper": "The paper's tables",
+        "bayes-factors": "Bayes factors",
+        "lower-bounds": "Lower bounds",
+        "long-run": "The long run",
+    },
+    "Analyse": {"your-data": "Your data", "plan": "Plan a sample size", "many-tests": "Many tests"},
 }
 
 
@@ -24,7 +32,9 @@ def main() -> None:
             st.Page(f"pages/{path.replace('-', '_')}.py", title=title, url_path=path)
             for path, title in pages.items()
         ]
-    st.navigation(menu, position="top").run()
+    page = st.navigation(menu, position="top")
+    state.visit(page.url_path)
+    page.run()
 
 
 # A callable, so that a deep link to a fresh server comes through here and not straight to pages/.

@@ -4,7 +4,7 @@ from pointnull_ui.panel import explore, heading
 from pointnull_ui.views import start
 
 heading(
-    "How can p be 0.05 while “no effect” is still a coin toss?",
+    "How can p be 0.05 while “no effect” is more likely than not?",
     "The usual Bayesian test gives the null hypothesis half the probability before it sees any data. "
     "Give it only the prior's own share within a small distance ε of zero, and the two answers come close: drag ε.",
 )
@@ -13,6 +13,9 @@ explore(start.PAGE)
 st.subheader("Where next?", anchor=False)
 ROUTES = {
     "darwin": ("See it on real data", "Darwin's plants, and three more examples from the paper."),
+    "bayes_factors": ("Learn the theory", "Seven short lessons on Bayes factors, then the theorems."),
+    "long_run": ("Which answer is right?", "Simulate a million studies and count the true nulls."),
+    "your_data": ("Test your own data", "From a spreadsheet or a published result to a report."),
 }
 for column, (name, (label, about)) in zip(st.columns(len(ROUTES)), ROUTES.items(), strict=True):
     with column.container(border=True, height="stretch", gap="xsmall"):

@@ -8,7 +8,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from . import likelihoods, priors
+from . import likelihoods, priors, studies
 from ._cache import clear_cache
 from .bounds import least_log_bf01, least_posterior, posterior_bound
 from .hypotheses import composite, grade, normal_posterior, posterior_probability, predictive, simple_log_bf01
@@ -30,17 +30,20 @@ from .posterior import (
     prior_density,
     region_probabilities,
 )
+from .screening import fit_scale, screen
 from .simulation import long_run
 
 if TYPE_CHECKING:
     from .tables import read_table
 
+__version__ = "0.1.0"
 __all__ = [
     "Plan",
     "Result",
     "clear_cache",
     "composite",
     "credible_interval",
+    "fit_scale",
     "grade",
     "half_mass_epsilon",
     "kl_distance",
@@ -63,7 +66,9 @@ __all__ = [
     "priors",
     "read_table",
     "region_probabilities",
+    "screen",
     "simple_log_bf01",
+    "studies",
 ]
 
 

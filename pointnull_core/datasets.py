@@ -1,4 +1,8 @@
-"""Published data that the examples use."""
+"""The data that the examples use."""
+
+from typing import Any
+
+import numpy as np
 
 # Heights in inches of pairs of maize plants (Darwin 1876, analysed by Fisher).
 DARWIN = {
@@ -17,3 +21,12 @@ SLEEP = {
 
 # Successes and trials in Jahn's random event generator experiment.
 JAHN = (52_263_471, 104_490_000)
+
+
+def simulated_experiments(count: int = 60, seed: int = 11) -> dict[str, Any]:
+    """Made-up results of very different precision: most true effects are tiny, and some are not."""
+    rng = np.random.default_rng(seed)
+    effect = rng.normal(0, np.where(rng.random(count) < 0.3, 2.5, 0.25))
+    se = np.exp(rng.uniform(np.log(0.05), np.log(1.5), count))
+    names = [f"Simulated test {i + 1}" for i in range(count)]
+    return {"test": names, "estimate": rng.normal(effect, se).round(3), "se": se.round(3)}

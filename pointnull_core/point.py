@@ -10,7 +10,7 @@ from ._checks import Real, common_shape, number, shaped
 from ._model import Model, SidedPrior
 from ._special import LOG_2, log_complement, quiet
 from .likelihoods import Likelihood
-from .notation import format_odds_as_probability, format_log_probability, format_ratio
+from .notation import format_log_probability, format_odds_as_probability, format_ratio
 from .priors import Prior
 
 
@@ -79,12 +79,28 @@ class Result:
         return self._out(special.expit(self.log_bf01))
 
     @cached_property
-    def log_posterior_below(self) -> Real:
-        return self._out(self._model.log_posterior_mass(-np.inf, -self.epsilon))
+    @quiet
+    def _log_sides(self) -> tuple[Real, Real]:
+        """The side away from the data is integrated; the other is what remains, where that keeps its digits."""
+        model, edge = self._model, self.epsilon
 
-    @cached_property
+        def side(upper: Real, edge: Real) -> Real:
+            return model.log_posterior_mass(np.where(upper, edge, -np.inf), np.where(upper, np.inf, -edge))
+
+        upper = model.likelihood.loc > 0
+        far, outside = side(np.logical_not(upper), edge), special.log_expit(-self.log_interval_odds)
+        remainder = (far < outside - 0.1) & (outside > -1e4)
+        near = side(upper, np.where(remainder, np.inf, edge))
+        near = np.where(remainder, outside + log_complement(far - outside), near)
+        return np.where(upper, far, near), np.where(upper, near, far)
+
+    @property
+    def log_posterior_below(self) -> Real:
+        return self._out(self._log_sides[0])
+
+    @property
     def log_posterior_above(self) -> Real:
-        return self._out(self._model.log_posterior_mass(self.epsilon, np.inf))
+        return self._out(self._log_sides[1])
 
     @property
     def posterior_below(self) -> Real:

@@ -1,8 +1,11 @@
 """A study's summary, and the likelihood that goes with it in the data's own units or in standard deviations."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from inspect import signature
+from typing import Any, ParamSpec
 
 import numpy as np
 from scipy import special
@@ -12,9 +15,12 @@ from ._checks import Array, Real, every, number
 
 # Fewer successes or failures than this in a group, and a difference of proportions is not normal enough.
 MIN_COUNT = 10
+OFF_CENTRE = "the estimate is not in the middle of its interval; for a ratio, give the logarithms"
 
 
-def summarise(values: Array, name: str, magnitude: float = 0.0) -> tuple[float, float, int]:
+def summarise(
+    values: Array, name: str, magnitude: float = 0.0, may_be_constant: bool = False
+) -> tuple[float, float, int]:
     """The mean, SD and number of values that can be tested.
 
     Differences that are equal on paper vary by the rounding of the numbers that they came from, so
@@ -31,6 +37,8 @@ def summarise(values: Array, name: str, magnitude: float = 0.0) -> tuple[float, 
         )
     sd = float(values.std(ddof=1))
     if sd <= 4e-16 * largest or np.ptp(values) == 0:
+        if may_be_constant:
+            return float(values[0]), 0.0, values.size
         raise ValueError(f"{name} does not vary: every value is {values[0]:.10g}. A test needs some spread.")
     return float(values.mean()), sd, values.size
 
@@ -55,6 +63,8 @@ class Study:
     unit: str = "SD"
     # Why no verdict can be given, if none can.
     objection: str = ""
+    # The name of the function here that made it, and that call's arguments.
+    source: tuple[str, dict[str, Any]] = field(default=("", {}), compare=False)
 
     @property
     def statistic(self) -> Real:
@@ -80,10 +90,23 @@ class Study:
         return likelihoods.StudentT(estimate, se, self.df), null
 
 
+P = ParamSpec("P")
+
+
+def _sourced(make: Callable[P, Study]) -> Callable[P, Study]:
+    @wraps(make)
+    def made(*args: P.args, **kwargs: P.kwargs) -> Study:
+        given = dict(signature(make).bind(*args, **kwargs).arguments)
+        return replace(make(*args, **kwargs), source=(make.__name__, given))
+
+    return made
+
+
 def _size(name: str, n: Any, least: int = 2) -> Real:
     return number(name, n, least=least, most=1e12, whole=True)
 
 
+@_sourced
 def mean(mean: Any, sd: Any, n: Any, null: float = 0.0) -> Study:
     """One sample, or the differences within pairs."""
     spread, size = number("sd", sd, above=0), _size("n", n)
@@ -92,6 +115,7 @@ def mean(mean: Any, sd: Any, n: Any, null: float = 0.0) -> Study:
     )
 
 
+@_sourced
 def two_means(
     mean1: Any, sd1: Any, n1: Any, mean2: Any, sd2: Any, n2: Any, null: float = 0.0, pooled: bool = False
 ) -> Study:
@@ -99,7 +123,7 @@ def two_means(
     first, second = number("sd1", sd1, least=0) ** 2, number("sd2", sd2, least=0) ** 2
     n1, n2 = _size("n1", n1), _size("n2", n2)
     if not every(first + second > 0):
-        raise ValueError("sd1 or sd2 must be above 0: neither group varies")
+        raise ValueError("Neither group varies. A test needs some spread.")
     difference, null = number("mean1", mean1) - number("mean2", mean2), number("null", null)
     if pooled:
         sd = (((n1 - 1) * first + (n2 - 1) * second) / (n1 + n2 - 2)) ** 0.5
@@ -110,6 +134,7 @@ def two_means(
     return Study("welch", difference, variance**0.5, null, ((first + second) / 2) ** 0.5, df, n1, n2)
 
 
+@_sourced
 def t_statistic(t: Any, n: Any, n2: Any = None) -> Study:
     """A published t, from one sample or pairs, or from two pooled groups."""
     _, df, root_n, _ = likelihoods.EffectSize(
@@ -118,6 +143,7 @@ def t_statistic(t: Any, n: Any, n2: Any = None) -> Study:
     return Study("t statistic", number("t", t) / root_n, 1 / root_n, 0.0, 1.0, df, n, n2)
 
 
+@_sourced
 def estimate(
     estimate: Any, se: Any, df: Any = None, n: Any = None, n2: Any = None, null: float = 0.0
 ) -> Study:
@@ -148,6 +174,7 @@ def is_centred(estimate: Real, low: Real, high: Real) -> Real:
     return abs(estimate - (low + high) / 2) <= 0.05 * (high - low)
 
 
+@_sourced
 def proportion(successes: Any, trials: Any, null: float = 0.5) -> Study:
     counts = likelihoods.Binomial(successes, trials)
     sd = (counts.checked_null(null) * (1 - null)) ** 0.5
@@ -155,6 +182,7 @@ def proportion(successes: Any, trials: Any, null: float = 0.5) -> Study:
     return Study("proportion", counts.successes / n, sd / n**0.5, null, sd, n=n, successes=counts.successes)
 
 
+@_sourced
 def two_proportions(successes1: Any, trials1: Any, successes2: Any, trials2: Any, null: float = 0.0) -> Study:
     """The first proportion less the second, with a normal likelihood and the unpooled standard error."""
     (k1, n1), (k2, n2) = (

@@ -80,9 +80,7 @@ def beliefs(result: pn.Result, rest: pn.Result, name: str = "θ", widths: float 
         f"The prior, the likelihood and the posterior of {name}. The values within ε of the null are shaded."
     )
     figure = Figure("Prior, likelihood and posterior", x, Axis("density", 0, 1.15 * top, names=()), alt)
-    figure.box(INTERVAL.colour, x=(result.null - result.epsilon, result.null + result.epsilon))
-    figure.upright(result.null)
-    figure.text(INTERVAL.colour, [result.null], [figure.y.high], ["within ε"], "bottom center")
+    figure.negligible(result.null, result.epsilon)
     if isinstance(result.prior, Flat):
         heights[PRIOR.called("flat prior")] = heights.pop(PRIOR)
     return curves(figure, theta, heights)

@@ -14,7 +14,7 @@ import numpy as np
 
 from pointnull_core.notation import format_number, format_power
 
-from .palette import GREY, GUIDE, PAPER, Style
+from .palette import GREY, GUIDE, INTERVAL, PAPER, Style
 
 Json = dict[str, Any]
 
@@ -135,10 +135,12 @@ class Figure:
             colour, np.concatenate([x, x[::-1]]), np.concatenate([high, (low + 0 * high)[::-1]]), opacity
         )
 
-    def box(self, colour: str, x: Sequence[float] | None = None, y: Sequence[float] | None = None) -> None:
+    def box(
+        self, colour: str, x: Sequence[float] = (), y: Sequence[float] = (), opacity: float = 0.16
+    ) -> None:
         """A shaded rectangle. A side that is not given spans the chart."""
         (left, right), (low, high) = x or self.x[1:3], y or self.y[1:3]
-        self.fill(colour, [left, right, right, left], [low, low, high, high])
+        self.fill(colour, [left, right, right, left], [low, low, high, high], opacity)
 
     def points(
         self, style: Style, x: Any, y: Any, *, size: float = 11, notes: Any = None, **more: Any
@@ -147,7 +149,9 @@ class Figure:
         marker["line"] = {"color": PAPER, "width": 1.5 if "open" in style.symbol else 1}
         if notes is not None:
             more["hovertext"] = [plain(note) for note in notes]
-        self._add(x, y, "markers", style.name, marker=marker, cliponaxis=False, **more)
+        # A point beyond an axis is drawn at its edge, not lost.
+        edged = np.clip(x, self.x.low, self.x.high), np.clip(y, self.y.low, self.y.high)
+        self._add(*edged, "markers", style.name, marker=marker, cliponaxis=False, **more)
         self.series.append((f"{style.name} (marked)", x, y))
 
     def marks(self, x: float, heights: dict[Style, float]) -> None:
@@ -160,26 +164,63 @@ class Figure:
         )
         self.series += [(f"{style.name} (marked)", [x], [y]) for style, y in heights.items()]
 
-    def text(self, colour: Any, x: list[float], y: list[float], words: list[str], position: Any) -> None:
+    def text(
+        self, colour: Any, x: list[float], y: list[float], words: list[str], position: Any, size: int = 14
+    ) -> None:
         # A hair inside the ends, where rounding could otherwise hide it.
         x, y = (
             [a.at(min(max(a.share(v), 1e-6), 1 - 1e-6)) for v in vs] for a, vs in ((self.x, x), (self.y, y))
         )
-        font = {"color": colour, "size": 14}
+        font = {"color": colour, "size": size}
         shown = [plain(word) for word in words]
         self._add(x, y, "text", text=shown, textposition=position, textfont=font, cliponaxis=False)
+
+    def negligible(self, null: float, epsilon: float) -> None:
+        """Shade and name the values within ε of the null."""
+        self.box(INTERVAL.colour, x=(null - epsilon, null + epsilon))
+        self.text(INTERVAL.colour, [null], [self.y.at(0.95)], ["within ε"], "middle center")
 
     def note(self, words: str, x: float = 0.5, y: float = 0.5, position: str = "middle center") -> None:
         """A remark at a place given as shares of the axes."""
         self.text(GREY, [self.x.at(x)], [self.y.at(y)], [words], position)
 
-    def heatmap(self, name: str, x: Any, y: Any, z: Any, **more: Any) -> None:
-        cells = np.ascontiguousarray(z, dtype=np.float32)
+    def key(self, styles: Sequence[Style], x: float = 0.02, y: float = 0.95) -> None:
+        """Names in a corner, for marks that have no end to be named at."""
+        heights = [self.y.at(y - 0.08 * i) for i in range(len(styles))]
+        colours, names = [style.colour for style in styles], [style.name for style in styles]
+        self.text(colours, [self.x.at(x)] * len(styles), heights, names, "middle right")
+
+    def heatmap(
+        self,
+        name: str,
+        x: Any,
+        y: Any,
+        z: Any,
+        reach: float,
+        colours: Sequence[str],
+        smooth: bool = True,
+        **bar: Any,
+    ) -> None:
+        """Values from −reach to reach, in three colours. `bar` labels the scale."""
         self.traces.append(
-            {"type": "heatmap", "name": name, "x": self.x.packed(x), "y": self.y.packed(y), "z": cells} | more
+            {
+                "type": "heatmap",
+                "name": name,
+                "x": self.x.packed(x),
+                "y": self.y.packed(y),
+                "z": np.ascontiguousarray(np.round(z, 2), dtype=np.float32),
+                "zmin": -reach,
+                "zmax": reach,
+                "zsmooth": smooth and "fast",
+                "colorscale": list(zip((0, 0.5, 1), colours, strict=True))
+                if smooth
+                else [((i + end) / 3, colour) for i, colour in enumerate(colours) for end in (0, 1)],
+                "opacity": 0.75 if smooth else 0.5,
+                "colorbar": {"thickness": 12, "outlinewidth": 0, **bar},
+            }
         )
         self.series += [
-            (f"{name} at {self.y.title} = {level:.6g}", x, row) for level, row in zip(y, z, strict=True)
+            (f"{name} at {self.y.title} = {at:.6g}", x, row) for at, row in zip(y, z, strict=True)
         ]
 
     def _name_curves(self) -> None:

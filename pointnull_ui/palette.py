@@ -11,6 +11,7 @@ BLUE, GREEN, ORANGE, PURPLE, GOLD, GREY, INK = (
     "#646b76",
     "#1c2230",
 )
+TEAL, VIOLET, ROSE, BROWN, OLIVE = "#00788a", "#6a4fc4", "#c22f4f", "#7d5538", "#587400"
 PAPER, GRID = "#ffffff", "#e6e8ec"
 IN_THE_DARK = {
     BLUE: "#56b4e9",
@@ -20,6 +21,11 @@ IN_THE_DARK = {
     GOLD: "#e6c04a",
     GREY: "#a4abb8",
     INK: "#f2f4f8",
+    TEAL: "#45c8da",
+    VIOLET: "#b3a0ff",
+    ROSE: "#ff8098",
+    BROWN: "#d2a888",
+    OLIVE: "#accb55",
     PAPER: "#0e1117",
     GRID: "#2a2f3a",
 }
@@ -47,3 +53,16 @@ LIKELIHOOD = Style("likelihood", GOLD, "dot")
 POSTERIOR = Style("posterior", INK)
 DATA = Style("data", INK, width=1.5)
 GUIDE = Style("", GREY, "dot", width=1)
+BOUND = Style("bound", VIOLET, "dash", "triangle-down")
+EFFECT = Style("effect", VIOLET, width=3)
+NEGLIGIBLE = Style("negligible", GREEN, "dash", "square", 3)
+UNDECIDED = Style("undecided", BROWN, "dashdot", "circle-open")
+MISLED = Style("misled", ROSE, "longdash", "x")
+# For the members of a set: hypotheses, priors, classes of priors.
+FAMILY = (
+    Style("", TEAL),
+    Style("", VIOLET, "dash", "square"),
+    Style("", ROSE, "dashdot", "diamond"),
+    Style("", OLIVE, "longdash", "triangle-up"),
+    Style("", BROWN, "dot", "triangle-down"),
+)

@@ -6,11 +6,12 @@ import streamlit as st
 
 from . import previews, state, widgets
 from .assets import static_text
-from .controls import Settings, Slider, Values
+from .controls import Control, Settings, Slider, Values
 from .palette import IN_THE_DARK
 from .sheets import plotted_numbers
-from .view import Page, encode
+from .view import Page, View, encode
 
+# Markdown, or a function that draws the tab from the current values.
 Tab = Callable[[Values], object] | str
 
 
@@ -19,68 +20,84 @@ def heading(question: str, intro: str) -> None:
     st.markdown(intro)
 
 
-def explore(page: Page, tabs: Mapping[str, Tab] | None = None, reset: str = "Reset") -> None:
-    """Show a page. A tab is Markdown, or a function that draws it from the current values."""
-    with st.container(key="notices"):
-        if state.arrived(page.slug):
+def explore(
+    page: Page,
+    tabs: Mapping[str, Tab] | None = None,
+    reset: str = "Reset",
+    *,
+    link: Settings | None = None,
+    prepare: Callable[[Values], object] | None = None,
+) -> None:
+    """Show a page. `link` is kept in the URL beside its settings; `prepare` does slow work before the view."""
+    notices = st.container()  # always there, so that what follows keeps its place
+    if state.arrived(page.slug):
+        with notices:
             state.adopt_url(page)
-    st.fragment(panel)(page, tabs or {}, reset)
+    _panel(page, tabs or {}, reset, link or {}, prepare)
 
 
-def panel(page: Page, tabs: Mapping[str, Tab], reset: str = "Reset", link: Settings | None = None) -> None:
+@st.fragment
+def _panel(
+    page: Page,
+    tabs: Mapping[str, Tab],
+    reset: str,
+    link: Settings,
+    prepare: Callable[[Values], object] | None,
+) -> None:
     settings = state.settings_of(page)
     state.write_url(page, settings, link)
     values = page.values(settings)
+    if prepare:
+        prepare(values)
     shown = [control for control in page.controls if control.shown(settings)]
     view = page.view(values)
 
     widgets.show(page, (c for c in shown if c.place == "top"), settings)
     side, main = st.container(key="stage").columns([1, 3.7], gap="medium")
     with side:
-        widgets.show(page, (c for c in shown if c.place == "side"), settings)
-        if folded := [c for c in shown if c.place == "more"]:
-            with st.expander("More settings", key=f"more_{page.slug}", on_change="rerun") as _:
-                if st.session_state[f"more_{page.slug}"]:
-                    widgets.show(page, folded, settings)
-        with st.container(horizontal=True, gap="xsmall"):
-            typed = st.popover("Type values", key=f"typing_{page.slug}", on_change="rerun")
+        _controls(page, shown, settings, view, reset)
+    with main:
+        _live(page, shown, settings, view)
+    if tabs:
+        # Only the open tab is computed.
+        drawn = st.tabs(list(tabs), key=f"tabs_{page.slug}", on_change="rerun")
+        for tab, content in zip(drawn, tabs.values(), strict=True):
+            if tab.open:
+                with tab:
+                    st.markdown(content) if isinstance(content, str) else content(values)
+
+
+def _controls(page: Page, shown: list[Control], settings: Settings, view: View, reset: str) -> None:
+    widgets.show(page, (c for c in shown if c.place == "side"), settings)
+    if folded := [c for c in shown if c.place == "more"]:
+        more = st.expander("More settings", key=f"more_{page.slug}", on_change="rerun")
+        if more.open:
+            with more:
+                widgets.show(page, folded, settings)
+    with st.container(horizontal=True, gap="xsmall"):
+        if sliders := [c for c in shown if isinstance(c, Slider)]:
+            typed = st.popover("Type values", key=f"typing_{page.slug}", on_change="rerun", size="small")
             if typed.open:
                 with typed:
-                    widgets.type_in(page, shown, settings)
-            st.download_button(
-                "CSV",
-                lambda: plotted_numbers(view),
-                f"pointnull-{page.slug}.csv",
-                "text/csv",
-                icon=":material/download:",
-                on_click="ignore",
-            )
-            st.button(reset, icon=":material/undo:", on_click=widgets.reset, args=(page,))
-    with main:
-        content = {
-            "address": previews.address(page),
-            "settings": settings,
-            "sliders": {
-                c.name: {"key": widgets.key(page, c), "options": c.options}
-                for c in shown
-                if isinstance(c, Slider)
-            },
-            "dark": IN_THE_DARK,
-            "frame": view.json(),
-        }
-        # Registered on each run, because every AppTest starts with an empty registry.
-        live = st.components.v2.component("live", js=static_text("draw.js", "live.js"), isolate_styles=False)
-        live(key=f"live_{page.slug}", data=encode(content))
-    show_tabs(page.slug, tabs, values)
+                    widgets.type_in(page, sliders, settings)
+        name = f"pointnull-{page.slug}-charts.csv"
+        st.download_button(
+            "Chart CSV", lambda: plotted_numbers(view), name, "text/csv", on_click="ignore", size="small"
+        )
+        st.button(reset, on_click=widgets.reset, args=(page,), size="small")
 
 
-def show_tabs(slug: str, tabs: Mapping[str, Tab], values: Values) -> None:
-    """Only the open tab is computed."""
-    if not tabs:
-        return
-    for tab, content in zip(
-        st.tabs(list(tabs), key=f"tabs_{slug}", on_change="rerun"), tabs.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                st.markdown(content) if isinstance(content, str) else content(values)
+def _live(page: Page, shown: list[Control], settings: Settings, view: View) -> None:
+    sliders = {
+        c.name: {"key": widgets.key(page, c), "options": c.options} for c in shown if isinstance(c, Slider)
+    }
+    content = {
+        "address": previews.address(page),
+        "settings": settings,
+        "sliders": sliders,
+        "dark": IN_THE_DARK,
+        "frame": view.json(),
+    }
+    # Registered on each run, because every AppTest starts with an empty registry.
+    live = st.components.v2.component("live", js=static_text("draw.js", "live.js"), isolate_styles=False)
+    live(key=f"live_{page.slug}", data=encode(content))

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.routing import Route
 from streamlit import net_util
 
@@ -26,9 +27,12 @@ def routes() -> list[Route]:
     ]
 
 
-def keep_to_this_host() -> None:
-    """Given an unknown Origin header, Streamlit asks a public service for this machine's address."""
+def keep_private() -> None:
+    """Two defaults that no setting reaches."""
+    # Given an unknown Origin header, Streamlit asks a public service for this machine's address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    # Starlette moves an upload to a temporary file once it passes this size; 0 means never.
+    MultiPartParser.spool_max_size = 0
 
 
 def _warm_up(url: str) -> None:
@@ -40,7 +44,7 @@ def _warm_up(url: str) -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    keep_to_this_host()
+    keep_private()
     host = st.get_option("server.address")
     host = "localhost" if host in (None, "", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     scheme = "https" if st.get_option("server.sslCertFile") else "http"

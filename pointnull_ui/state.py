@@ -1,33 +1,58 @@
 """Each page's settings: kept for the session, mirrored in the URL, and read from it on arrival."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
 import streamlit as st
 
 from .controls import Settings, Text
 from .sheets import literal
 from .view import Page
 
+T = TypeVar("T")
+
 
 def settings_of(page: Page) -> Settings:
     """The page's current settings. Only those that the user has set are stored, so defaults can move."""
-    chosen = changes(page)
-    for name, text in list(chosen.items()):
-        try:
-            page.by_name[name].parse(text)
-        except (KeyError, ValueError):
-            # Set for other data, whose sliders had other ranges. It returns when they do.
-            chosen = {key: value for key, value in chosen.items() if key != name}
-    return page.defaults | chosen
+    settings = dict(page.defaults)
+    for name, text in changes(page).items():
+        # One that was set for other data may not apply to these. It returns when they do.
+        with suppress(KeyError, ValueError):
+            settings[name] = page.by_name[name].tidy(text)
+    return settings
 
 
 def changes(page: Page) -> Settings:
     return st.session_state.setdefault(f"settings:{page.slug}", {})
 
 
-def arrived(slug: str) -> bool:
-    """Whether this run is the first since the user came to the page."""
-    first = st.session_state.get("page") != slug
-    st.session_state["page"] = slug
+def visit(path: str) -> None:
+    """Note a change of page. The URL is read only then: during a visit it can lag behind the sliders."""
+    if st.session_state.get("path") != path:
+        st.session_state.update(path=path, arrivals=set())
+
+
+def arrived(reader: str) -> bool:
+    """True the first time that `reader` asks during a visit to a page."""
+    seen = st.session_state.setdefault("arrivals", set())
+    first = reader not in seen
+    seen.add(reader)
     return first
+
+
+def kept(slot: str, key: object, make: Callable[[], T]) -> T:
+    """The session's own one-entry cache: nothing made from a user's data is shared. Refusals are kept too."""
+    if slot not in st.session_state or st.session_state[slot][0] != key:
+        st.session_state.pop(slot, None)  # frees the old value before the new one is made
+        try:
+            st.session_state[slot] = key, make(), None
+        except ValueError as error:
+            st.session_state[slot] = key, None, str(error)
+    _, value, refusal = st.session_state[slot]
+    if refusal is not None:
+        raise ValueError(refusal)
+    return value
 
 
 def adopt_url(page: Page) -> None:
@@ -46,7 +71,11 @@ def adopt_url(page: Page) -> None:
             st.warning(f"The link sets `{name}` to {literal(text[:40])}, so its default is used: {reason}.")
 
 
-def write_url(page: Page, settings: Settings, extra: Settings | None = None) -> None:
-    query = {name: text for name, text in settings.items() if text != page.defaults[name]} | (extra or {})
+def departures(page: Page, settings: Settings) -> Settings:
+    return {name: text for name, text in settings.items() if text != page.defaults[name]}
+
+
+def write_url(page: Page, settings: Settings, extra: Settings) -> None:
+    query = departures(page, settings) | extra
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)

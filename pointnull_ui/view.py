@@ -19,6 +19,7 @@ class Readout(NamedTuple):
     value: str
     note: str = ""
     colour: str = ""
+    width: float = 7.5  # in rem; fixed, so that the row holds still during a drag
 
 
 @dataclass

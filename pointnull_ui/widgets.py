@@ -68,13 +68,12 @@ def show(page: Page, controls: Iterable[Control], settings: Settings) -> None:
                 st.selectbox(**bound)
 
 
-def type_in(page: Page, controls: Iterable[Control], settings: Settings) -> None:
+def type_in(page: Page, sliders: Iterable[Slider], settings: Settings) -> None:
     """A box for each slider, for values between or beyond its stops."""
-    for control in controls:
-        if isinstance(control, Slider):
-            bound = _bound(page, control, settings[control.name], prefix="typed_")
-            st.text_input(**bound)
-            _complain(bound["key"])
+    for slider in sliders:
+        bound = _bound(page, slider, settings[slider.name], prefix="typed_")
+        st.text_input(**bound)
+        _complain(bound["key"])
 
 
 def reset(page: Page) -> None:

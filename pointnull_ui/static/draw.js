@@ -122,7 +122,9 @@ class Stage {
     this.theme = { colours: {}, font: "sans-serif" };
   }
 
-  setTheme(theme) {
+  matchTheme(darkColours) {
+    const css = getComputedStyle(this.root), [red, green, blue] = css.color.match(/\d+/g).map(Number);
+    const theme = { colours: red + green + blue > 384 ? darkColours : {}, font: css.fontFamily };
     if (JSON.stringify(theme) === JSON.stringify(this.theme)) return;
     this.theme = theme;
     this.charts.forEach(chart => { chart.dirty = true; });
@@ -147,12 +149,12 @@ class Stage {
   showReadouts(readouts) {
     while (this.readouts.children.length > readouts.length) this.readouts.lastChild.remove();
     this.readouts.hidden = !readouts.length;
-    readouts.forEach(({ label, value, note, colour }, i) => {
+    readouts.forEach(({ label, value, note, colour, width }, i) => {
       const cell = this.readouts.children[i] ?? element(this.readouts, "div");
       if (!cell.children.length) ["dt", "dd", "dd"].forEach(tag => element(cell, tag));
       [label, value, note].forEach((text, j) => setText(cell.children[j], text));
       cell.style.borderColor = this.theme.colours[colour] ?? colour;
-      cell.classList.toggle("pn-wide", label.includes("→") || value.includes(" to "));
+      cell.style.setProperty("--width", `${width}rem`);
     });
   }
 

@@ -30,9 +30,7 @@ class Live {
 
   // A rerun has answered.
   receive(content) {
-    const css = getComputedStyle(this.stage.root);
-    const [red, green, blue] = css.color.match(/\d+/g).map(Number);
-    this.stage.setTheme({ colours: red + green + blue > 384 ? content.dark : {}, font: css.fontFamily });
+    this.stage.matchTheme(content.dark);
     const moved = this.content && JSON.stringify(this.fixed(content)) === JSON.stringify(this.fixed(this.content));
     this.content = content;
     this.failed = false;

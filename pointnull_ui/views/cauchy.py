@@ -5,7 +5,6 @@ import numpy as np
 import pointnull_core as pn
 from pointnull_core import paper
 
-from .. import charts
 from ..controls import Values, linear, logarithmic
 from ..figure import Axis, Figure, spanning
 from ..palette import BAYES_FACTOR

@@ -37,11 +37,15 @@ def n_slider(default: float = 10, high: float = 1e6, **more: Any) -> Slider:
     return logarithmic("n", "n, sample size", default, 1, high, whole=True, limits=(1, 1e9), **more)
 
 
-def tau_slider(**more: Any) -> Slider:
+def tau_slider(high: float = 1000, **more: Any) -> Slider:
     label, help_text = "τ, width of the prior", "How large an effect is expected, if there is one."
     return logarithmic(
-        "tau", label, "√2", 0.1, 1000, named={"√2": 2**0.5}, limits=(1e-3, 1e6), help=help_text, **more
+        "tau", label, "√2", 0.1, high, named={"√2": 2**0.5}, limits=(1e-3, 1e6), help=help_text, **more
     )
+
+
+def p_slider() -> Slider:
+    return logarithmic("p", "p, the observed p-value", 0.05, 0.001, 0.2, limits=(1e-12, 0.9))
 
 
 def shared_controls(statistic: str, p_low: float = 0.001, p_high: float = 0.1) -> list[Any]:
@@ -167,7 +171,7 @@ class Study:
             sentence,
             [
                 *wording.readouts(result),
-                Readout("Matching ε", span, f"for p from {p_range}", MATCHING.colour),
+                Readout("Matching ε", span, f"for p from {p_range}", MATCHING.colour, 11),
             ],
             {
                 "main": self.against_p,

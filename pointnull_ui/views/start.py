@@ -40,4 +40,4 @@ def view(v: Values) -> View:
     return View(sentence, [readouts[i] for i in (0, 3, 1, 4)], {"main": lambda: _picture(study)}, caution)
 
 
-PAGE = Page("start", [epsilon_slider(0.1, 0.005, 2), t_slider(), n_slider(default=20)], view)
+PAGE = Page("start", [epsilon_slider(0.08, 0.005, 2), t_slider(), n_slider(default=25, high=1e4)], view)

@@ -3,10 +3,10 @@
 import math
 
 import pytest
-from tests.support import reference
 
 import pointnull_core as pn
 from pointnull_core import likelihoods, priors
+from tests.support import reference
 
 PROBABILITIES = ("p_value", "prior_mass", "posterior", "interval_posterior")
 

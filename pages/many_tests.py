@@ -1,0 +1,34 @@
+from pointnull_ui import state
+from pointnull_ui.inputs import many, source
+from pointnull_ui.panel import Tab, explore, heading
+from pointnull_ui.screening import table
+from pointnull_ui.screening.page import Screening
+
+METHOD = """
+Every row is tested against 0 with the same prior. **Fitted**, its width is the one under which the whole table is
+most probable.
+
+Rows are **picked** in order of their probability of lying within ε, for as long as the mean of those
+probabilities, the posterior expected false discovery rate, stays within your limit. That rate is only as good as
+the prior, and a table that was selected for significance makes a fitted prior too wide.
+
+**Benjamini-Hochberg** asks a different question: whether an effect is exactly zero. A large experiment can pass it
+with an effect too small to matter.
+
+Estimates must share one unit, or each have its own ε and be on a comparable scale. Rows of t and n, and raw
+outcomes, are in standard deviations; two groups of raw data are compared by Welch's method. In the charts, a
+point beyond an axis is drawn at its edge.
+"""
+
+heading(
+    "Which of these results matter?",
+    "Give a table with one row a test. A p-value asks whether an effect is zero; the posterior asks whether it is "
+    "larger than ε.",
+)
+if given := many.ask():
+    batch, read = given
+    screening = state.kept("many-tests:page", batch, lambda: Screening(batch))
+    tabs: dict[str, Tab] = {"Every test": lambda v: table.show(screening, v), "Method": METHOD}
+    if read:
+        tabs["The table as read"] = lambda _: source.show(read)
+    explore(screening.page, tabs, prepare=lambda v: table.prepare(screening, v))

@@ -1,0 +1,41 @@
+from pointnull_ui import state
+from pointnull_ui.analysis import tabs
+from pointnull_ui.analysis.page import build
+from pointnull_ui.formulas import EPSILON_RULE
+from pointnull_ui.inputs import single
+from pointnull_ui.panel import explore, heading
+
+METHOD = """
+**The conclusion** needs a posterior probability of 95% either way (see More settings), and data that moved the
+odds that way at least threefold. It follows the point null while its odds are within a factor of 2 of the
+interval's, and the interval otherwise.
+
+**In standard deviations,** one sample, pairs and pooled groups use the noncentral t likelihood. With the default
+Cauchy prior of scale √2/2, the Bayes factor is the one that JASP and R's BayesFactor report. **In the data's
+units** they use a t likelihood for the mean. These are two models, and converting by the sample SD is approximate.
+
+**Welch's test** does not assume equal spreads. Its t likelihood is approximate, and its SD is the root of the two
+variances' mean.
+
+**One proportion** has an exact likelihood and p-value. The default prior is uniform, and the default ε is 0.1 SD
+of one trial: 0.05 at θ₀ = ½. **Two proportions** use a normal likelihood, which needs ten successes and ten
+failures in each group, with ε = 0.1 SD and a normal prior of 0.5 SD.
+
+**An estimate with no n** has no SD, so lengths are in standard errors, and the defaults are only placeholders.
+"""
+
+heading(
+    "Is your effect real, and large enough to matter?",
+    "Bring a spreadsheet or a published result, say what the smallest effect that matters is, and take away a report.",
+)
+if given := single.ask():
+    page = state.kept("your-data:page", given.sample, lambda: build(given.sample))
+    explore(
+        page,
+        {
+            "Take it away": lambda v: tabs.take_away(given, page, v),
+            "The data as read": lambda _: tabs.as_read(given),
+            "Method": METHOD + EPSILON_RULE,
+        },
+        link=given.link,
+    )

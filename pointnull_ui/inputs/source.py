@@ -1,0 +1,103 @@
+"""An upload or a pasted table: held in the user's own session, and parsed once."""
+
+from typing import Any
+
+import streamlit as st
+
+from pointnull_core.tables import MAX_BYTES, MAX_ROWS, Table, load_table
+
+from ..sheets import literal
+from ..state import kept
+from . import fields
+
+UPLOAD, PASTE = "Upload a file", "Paste"
+_DECIMALS = {"": "Work it out", ".": "Point: 1,250.5", ",": "Comma: 1.250,5"}
+_HEADERS = {"": "Work it out", "names": "Column names", "data": "Data"}
+_SHOWN_ROWS = 1000
+
+
+def _keep_upload(slot: str) -> None:
+    """The uploader forgets its file when the user leaves the page, so the session holds it as well."""
+    file = st.session_state[f"{slot}:uploader"]
+    st.session_state[f"{slot}:file"] = file and (file.file_id, file.name, file.getvalue())
+    if file is None:
+        _forget(slot)
+
+
+def _forget(slot: str) -> None:
+    for part in ("file", "table", "data", "page"):
+        st.session_state.pop(f"{slot}:{part}", None)
+
+
+def _uploaded(slot: str) -> tuple[str, bytes] | None:
+    about = (
+        f"CSV, TSV, text, xlsx, ods or SPSS .sav, up to {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows. "
+        "It stays in your session's memory."
+    )
+    file = st.file_uploader(about, key=f"{slot}:uploader", on_change=_keep_upload, args=(slot,))
+    if not (held := st.session_state.get(f"{slot}:file")):
+        return None
+    identity, name, content = held
+    if file is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"Still using {literal(name)}.", width="content")
+            st.button("Forget this file", on_click=_forget, args=(slot,))
+    return identity, content
+
+
+def _pasted(slot: str) -> tuple[str, bytes] | None:
+    label = (
+        "Copy cells from a spreadsheet, with their headings, and paste them here. Then click outside the box."
+    )
+    text = st.text_area(label, key=f"{slot}:pasted", persist_state="session", height=120)
+    return (text, text.encode(errors="replace")) if text.strip() else None
+
+
+def table(slot: str, way: str) -> Table | None:
+    """The user's table, or None while there is none. Raises ValueError if it cannot be read."""
+    given = (_uploaded if way == UPLOAD else _pasted)(slot)
+    if given is None:
+        return None
+    identity, content = given
+    # Its sheets are remembered apart from the table, so that a sheet that is refused can be left again.
+    known, sheets = st.session_state.get(f"{slot}:sheets", (None, ()))
+    sheet, decimal, header = (
+        st.session_state.get(f"{slot}:{part}") for part in ("sheet", "decimal", "header")
+    )
+    options: dict[str, Any] = {"decimal": decimal or None, "header": header == "names" if header else None}
+    options["sheet"] = sheet if known == identity and sheet in sheets else None
+    read = None
+    try:
+        with st.spinner("Reading the table…"):
+            read = kept(f"{slot}:table", (identity, options), lambda: load_table(content, **options))
+        sheets = read.sheets
+        st.session_state[f"{slot}:sheets"] = identity, sheets
+        if known != identity:
+            st.session_state[f"{slot}:sheet"] = ""
+        return read
+    finally:
+        _reading_options(slot, sheets if read or known == identity else (), read)
+
+
+def _reading_options(slot: str, sheets: tuple[str, ...], read: Table | None) -> None:
+    size = f": {len(read.frame):,} rows, {read.frame.shape[1]} columns" if read else ""
+    unsure = read is None or bool(read.ambiguous) or len(sheets) > 1
+    with st.expander(f"How it was read{size}", expanded=unsure):
+        with st.container(horizontal=True):
+            if len(sheets) > 1:
+                fields.select(
+                    "Sheet", f"{slot}:sheet", {"": "The first with numbers"} | {s: s for s in sheets}
+                )
+            fields.select("Decimal mark", f"{slot}:decimal", _DECIMALS)
+            fields.select("The first row holds", f"{slot}:header", _HEADERS)
+        if read:
+            show(read, rows=8)
+    if read and read.notes:
+        st.text(" ".join(read.notes))
+
+
+def show(read: Table, rows: int = _SHOWN_ROWS) -> None:
+    """The table as it was read, under the file's own row numbers."""
+    st.dataframe(read.frame.head(rows).rename_axis("Row"), alt="The table as it was read")
+    if len(read.frame) > rows:
+        st.markdown(f"The first {rows:,} of {len(read.frame):,} rows.")

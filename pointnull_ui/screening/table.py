@@ -1,0 +1,127 @@
+"""Every quantity for every test, on the page and as files."""
+
+import io
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from scipy.special import expit
+
+from pointnull_core.batches import Batch
+
+from .. import sheets
+from ..controls import Values
+from .page import KINDS, Judged, Screening
+
+MOST_XLSX_ROWS = 120_000  # a workbook is built in memory, so that nothing touches the disk
+_PROGRESS_FROM = 5000
+_CHANCES = (
+    "p-value",
+    "BH-adjusted p",
+    "P(within ε)",
+    "Expected FDR",
+    "π₀",
+    "P(H₀|x, ε)",
+    "P(H₀|x, π₀ = ½)",
+    "P(below −ε)",
+    "P(above ε)",
+)
+
+
+def frame(batch: Batch, judged: Judged) -> pd.DataFrame:
+    """The logs at the end stay exact where a probability is too near 0 or 1 for a float."""
+    s, good = judged.screen, batch.good
+    point = s.log_prior_odds + s.log_bf01
+    chances = (
+        np.exp(s.log_p_value), s.adjusted_p_value, s.interval_posterior, s.expected_fdr, expit(s.log_prior_odds),
+        expit(point), expit(s.log_bf01), np.exp(s.log_posterior_below), np.exp(s.log_posterior_above),
+    )  # fmt: skip
+    numbers = {"Estimate": batch.estimate, "SE": batch.se, **dict(zip(_CHANCES, chances, strict=True))}
+    numbers |= {
+        "ε": judged.epsilon,
+        "log₁₀ BF₁₀": -s.log_bf01 / math.log(10),
+        "log₁₀ p": s.log_p_value / math.log(10),
+    }
+    numbers["log₁₀ odds within ε"] = s.log_interval_odds / math.log(10)
+
+    def placed(values: Any, empty: float) -> Any:
+        column = np.full(good.size, empty)
+        column[good] = values
+        return column
+
+    kinds = pd.Categorical.from_codes(
+        placed(judged.kinds, 4), [*(style.name for style in KINDS), "not tested"]
+    )
+    columns = {"Row": batch.names.index, "Test": batch.names.array, "Picked by": kinds}
+    columns |= {} if good.all() else {"Problem": batch.problems.fillna("").array}
+    return pd.DataFrame(
+        columns | {name: placed(values, np.nan) for name, values in numbers.items()}, copy=False
+    )
+
+
+def _rows(table: pd.DataFrame) -> Any:
+    for start in range(0, len(table), 5000):
+        yield from zip(
+            *(column.tolist() for _, column in table.iloc[start : start + 5000].items()), strict=True
+        )
+
+
+def csv(table: pd.DataFrame) -> bytes:
+    return sheets.csv_bytes(list(table.columns), _rows(table))
+
+
+def xlsx(table: pd.DataFrame) -> bytes:
+    import xlsxwriter
+
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet("Tests")
+        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+        sheet.set_column(1, table.shape[1] - 1, 16)
+        sheet.freeze_panes(1, 2)
+        sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+        for i, row in enumerate(_rows(table), 1):
+            for j, cell in enumerate(row):
+                if isinstance(cell, str):
+                    sheet.write_string(i, j, cell)  # never a formula or a link, whatever it looks like
+                elif cell == cell:
+                    sheet.write_number(i, j, cell)
+    return out.getvalue()
+
+
+def prepare(screening: Screening, v: Values) -> None:
+    """Do the work before the view asks for it, with a progress bar if it will take a while."""
+    slot, count = st.empty(), screening.batch.se.size
+    if count >= _PROGRESS_FROM:
+        slot.progress(0.0, "Preparing the prior…")
+        screening.judge(v, lambda done: slot.progress(done, f"Testing {count:,} rows…"))
+        slot.empty()
+
+
+def show(screening: Screening, v: Values) -> None:
+    batch, judged = screening.batch, screening.judge(v)
+    with st.container(horizontal=True):
+        st.download_button(
+            "Table as CSV",
+            lambda: csv(frame(batch, judged)),
+            "pointnull-tests.csv",
+            "text/csv",
+            on_click="ignore",
+        )
+        if len(batch.names) <= MOST_XLSX_ROWS:
+            st.download_button(
+                "Table as xlsx", lambda: xlsx(frame(batch, judged)), "pointnull-tests.xlsx", on_click="ignore"
+            )
+        else:
+            st.markdown(f"xlsx is offered up to {MOST_XLSX_ROWS:,} rows.")
+    table = frame(batch, judged)
+    for name in _CHANCES:
+        table[name] = table[name].clip(1e-300, 0.999)
+    config = {name: st.column_config.NumberColumn(format="%.3g") for name in table.select_dtypes("float")}
+    lazy = len(table) > _PROGRESS_FROM
+    st.dataframe(table, hide_index=True, column_config=config, lazy=lazy, alt="Every quantity for every test")
+    st.markdown(
+        "Click a heading to sort. Here 0.999 means “at least” and 1e-300 “at most”; the downloads are not rounded."
+    )

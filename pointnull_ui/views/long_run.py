@@ -1,0 +1,108 @@
+"""Many simulated studies with the same p-value: which answer is right, and in which world?"""
+
+import numpy as np
+
+import pointnull_core as pn
+from pointnull_core import paper
+from pointnull_core.notation import format_number
+from pointnull_core.notation import format_odds_as_probability as chance
+from pointnull_core.simulation import MAX_STUDIES, LongRun
+
+from .. import charts, wording
+from ..controls import Values, choice, linear, logarithmic
+from ..figure import Axis, Figure, spanning
+from ..palette import DATA, HALF, INTERVAL, P_VALUE
+from ..view import Page, Readout, View
+from . import example
+
+_SIMULATED = DATA.called("simulated")._replace(width=2.5)
+
+
+def _test(v: Values) -> pn.Result:
+    data, prior = paper.normal(0, v.n, v.tau)
+    return pn.point_null(data.at_p_value(v.p), prior, v.epsilon)
+
+
+def _settling(v: Values, run: LongRun, result: pn.Result) -> Figure:
+    x = Axis("studies kept so far", 10, 1e5, log=True)
+    y = charts.probability_axis(min(v.rest.p, _test(v.rest).posterior) / 3, title="share with a true null")
+    alt = "The share of kept studies whose null is true, settling on one of the four answers as studies accumulate."
+    figure = Figure("The share settles on one answer", x, y, alt)
+    for style, level in ({P_VALUE: result.p_value} | charts.answers(result)).items():
+        figure.level(level, style._replace(width=2))
+    if run.kept:
+        counts = np.unique(np.geomspace(min(10, run.kept), run.kept, 70).round().astype(int))
+        share, low, high = run.running(counts)
+        figure.between(_SIMULATED.colour, counts, low, high, 0.12)
+        figure.line(_SIMULATED, counts, share)
+    return figure
+
+
+def _truths(v: Values, run: LongRun) -> Figure:
+    rest = _test(v.rest)
+    reach = pn.normal_posterior(rest.data, rest.prior).interval(0.999)[1]  # type: ignore[arg-type]
+    x = spanning("θ, the true effect", -reach, reach, pad=0)
+    counts, edges = np.histogram(run.theta, 61, (x.low, x.high))
+    top = 0.09 + (rest.posterior_half if v.world == "half" else 0)
+    alt = "A histogram of the true effects in the kept studies, with those within ε of zero shaded."
+    figure = Figure("The true effects behind that p-value", x, Axis("share of kept studies", 0, top), alt)
+    figure.negligible(0, v.epsilon)
+    outline = edges.repeat(2), np.r_[0, counts.repeat(2), 0] / max(run.kept, 1)
+    figure.fill(DATA.colour, *outline, 0.2)
+    figure.line(DATA.called("kept studies"), *outline, label=False)
+    return figure
+
+
+def view(v: Values) -> View:
+    result = _test(v)
+    run = pn.long_run(v.p, v.epsilon, v.tau, v.n, v.studies, v.world, v.window, v.seed)
+    true_nulls = int(run.negligible.sum())
+    if 0 < true_nulls < run.kept:
+        share = f"{format_number(run.share)} ± {format_number(run.standard_error, 2)}"
+    else:  # a share of 0 or 1 has no standard error, and would read as certainty
+        share = f"{true_nulls:,} of {run.kept:,}"
+    if v.world == "half":
+        truth, style, right = "had θ exactly 0", HALF, f"π₀ = ½ gives **{chance(result.log_bf01)}**"
+    else:
+        truth, style = "had θ within ε of zero", INTERVAL
+        right = f"the interval gives **{chance(result.log_interval_odds)}** and the ε rule {chance(result.log_posterior_odds)}"
+    kept = f"Of {v.studies:,.0f} studies, {run.kept:,} gave a p-value near {format_number(v.p)}"
+    sentence = f"{kept}, and **{share}** of those {truth}. In this world {right}: each answer is right for its own world."
+    return View(
+        sentence if run.kept else f"{kept}. Simulate more studies, or widen the window under More settings.",
+        [
+            Readout(
+                "Simulated → true nulls",
+                share if run.kept else "none kept",
+                "± one Monte Carlo error",
+                _SIMULATED.colour,
+            ),
+            *(
+                r._replace(note="right in this world") if r.colour == style.colour else r
+                for r in wording.readouts(result)[:4]
+            ),
+        ],
+        {"settling": lambda: _settling(v, run, result), "truths": lambda: _truths(v, run)},
+        "Few studies were kept, so the share is rough." if 0 < run.kept < 200 else "",
+    )
+
+
+PAGE = Page(
+    "long-run",
+    [
+        choice(
+            "world",
+            "World",
+            {"prior": "Effects come from the prior", "half": "Half the nulls are exactly true"},
+            place="top",
+        ),
+        example.epsilon_slider(0.15, 0.005, 2),
+        example.p_slider(),
+        example.tau_slider(high=10),
+        example.n_slider(high=1000),
+        logarithmic("studies", "Studies simulated", MAX_STUDIES, 1000, MAX_STUDIES, whole=True),
+        linear("window", "Keep p within this share of it", 0.1, 0.02, 0.5, 0.005, place="more"),
+        linear("seed", "Seed", 0, 0, 100, 1, whole=True, limits=(0, 1e9), place="more"),
+    ],
+    view,
+)

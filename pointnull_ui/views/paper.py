@@ -1,0 +1,186 @@
+"""The paper's seven tables, printed beside computed."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+from urllib.parse import urlencode
+
+from pointnull_core import paper
+from pointnull_core.paper import Cell
+
+from .. import sheets
+from ..controls import Values, choice, spell
+from ..figure import Axis, Figure, decades
+from ..palette import BLUE, GUIDE, ORANGE, Style
+from ..view import Page, Readout, View
+
+CAPTIONS = {
+    1: "Lindley's flat prior, n = 10, ε = 0.1",
+    2: "Normal prior with τ² = 2, n = 10, ε = 0.15",
+    3: "The matching ε under that normal prior",
+    4: "The matching ε for one Cauchy observation",
+    5: "Darwin's plants with π₀ = ½",
+    6: "Darwin's plants under the ε rule, ε = 0.2",
+    7: "Darwin's plants: the ε that gives 0.05, at ν₁ = 20",
+}
+# Each name as text and as LaTeX.
+_NAMES = {
+    "posterior": ("ε rule", r"$P(H_0\mid x,\varepsilon)$"),
+    "interval_posterior": ("Interval", r"$P(|\theta|\le\varepsilon\mid x)$"),
+    "posterior_half": ("π₀ = ½", r"$P(H_0\mid x,\pi_0=1/2)$"),
+    "matching_epsilon": ("Matching ε", r"matching $\varepsilon$"),
+    "p_value": ("p-value", "$p$"),
+    "t": ("t", "$t$"),
+    "x": ("x", "$x$"),
+    "s0": ("s₀", "$s_0$"),
+    "nu0": ("ν₀", r"$\nu_0$"),
+}
+_AGREES, _DIFFERS = Style("agrees", BLUE, symbol="circle-open"), Style("differs", ORANGE, symbol="diamond")
+_all_cells = cache(paper.cells)
+
+
+def cells(v: Values) -> list[Cell]:
+    return [cell for cell in _all_cells() if v.table in ("all", str(cell.table))]
+
+
+def _row_key(cell: Cell) -> dict[str, float]:
+    return {name: value for name, value in cell.settings.items() if name in _NAMES}
+
+
+def _heading(cell: Cell, latex: bool = False) -> str:
+    if cell.table in (5, 6):
+        return (r"$\nu_1 = {}$" if latex else "ν₁ = {}").format(spell(cell.settings["nu1"]))
+    return _NAMES[cell.quantity][latex]
+
+
+def _computed(cell: Cell) -> str:
+    return f"{cell.computed:.{cell.decimals + 1}f}"
+
+
+def _tables(v: Values) -> Iterator[tuple[int, list[list[Cell]]]]:
+    for number, table in groupby(cells(v), key=lambda cell: cell.table):
+        yield number, [list(row) for _, row in groupby(table, key=_row_key)]
+
+
+def link(row: list[Cell]) -> str:
+    """The address of a row's example page at its settings."""
+    settings = row[0].settings | {"epsilon": next(cell.epsilon for cell in row if cell.epsilon)}
+    return f"{row[0].example}?{urlencode({name: spell(value) for name, value in settings.items()})}"
+
+
+def markdown(v: Values) -> str:
+    def pair(cell: Cell) -> str:
+        if cell.agrees:
+            return f"{cell.printed} · {_computed(cell)}"
+        return f":orange-background[**{cell.printed} ≠ {_computed(cell)}**]"
+
+    parts = []
+    for number, rows in _tables(v):
+        header = [*(_NAMES[name][0] for name in _row_key(rows[0][0])), *map(_heading, rows[0]), "Explore"]
+        body = (
+            [*map(spell, _row_key(row[0]).values()), *map(pair, row), f"[open]({link(row)})"] for row in rows
+        )
+        parts += [
+            f"**Table {number}. {CAPTIONS[number]}** (printed · computed)",
+            sheets.markdown(header, body),
+        ]
+    return "\n\n".join(parts)
+
+
+def latex(v: Values) -> str:
+    def pair(cell: Cell) -> str:
+        text = f"{cell.printed} ({_computed(cell)})"
+        return text if cell.agrees else rf"\textbf{{{text}}}"
+
+    lines = []
+    for number, rows in _tables(v):
+        header = [*(_NAMES[name][1] for name in _row_key(rows[0][0])), *(_heading(c, True) for c in rows[0])]
+        body = [[*map(spell, _row_key(row[0]).values()), *map(pair, row)] for row in rows]
+        lines += [
+            r"\begin{table}\centering\small",
+            rf"\caption{{The paper's Table {number}: printed (computed), in bold where they differ.}}",
+            rf"\begin{{tabular}}{{{'r' * len(header)}}}\hline",
+            " & ".join(header) + r" \\ \hline",
+            *(" & ".join(row) + r" \\" for row in body),
+            r"\hline\end{tabular}\end{table}",
+            "",
+        ]
+    return "\n".join(lines)
+
+
+def csv(v: Values) -> bytes:
+    names = list(dict.fromkeys(name for cell in cells(v) for name in cell.settings))
+    rows = (
+        (
+            c.table,
+            c.example,
+            *map(c.settings.get, names),
+            c.epsilon,
+            c.quantity,
+            c.printed,
+            c.computed,
+            c.agrees,
+        )
+        for c in cells(v)
+    )
+    return sheets.csv_bytes(
+        ("table", "example", *names, "epsilon", "quantity", "printed", "computed", "agrees"), rows
+    )
+
+
+def _scatter(figure: Figure, points: list[tuple[Cell, float, float]]) -> Figure:
+    for style, agreeing in ((_AGREES, True), (_DIFFERS, False)):
+        chosen = [point for point in points if point[0].agrees == agreeing]
+        notes = [
+            f"Table {c.table}, {_heading(c)}: printed {c.printed}, computed {_computed(c)}"
+            for c, *_ in chosen
+        ]
+        figure.points(style, [x for _, x, _ in chosen], [y for *_, y in chosen], size=9, notes=notes)
+    figure.key([_AGREES.called("○ agrees"), _DIFFERS.called("◆ differs")])
+    return figure
+
+
+def _against(shown: list[Cell]) -> Figure:
+    axis = decades("computed", 0.001, 10)
+    alt = "Each printed figure against the computed one. Only Table 4's five ε lie far from the line of equality."
+    figure = Figure("Printed against computed", axis, axis._replace(title="printed"), alt)
+    figure.line(GUIDE, [axis.low, axis.high], [axis.low, axis.high])
+    return _scatter(figure, [(cell, cell.computed, float(cell.printed)) for cell in shown])
+
+
+def _misses(shown: list[Cell]) -> Figure:
+    y = decades("units of the last printed digit", 0.001, 1000)
+    alt = "How far each printed figure is from the computed one, by table."
+    figure = Figure("How far off is each figure?", Axis("table", 0.5, 7.5), y, alt)
+    figure.level(1)
+    gaps = [y.within(abs(float(cell.printed) - cell.computed) * 10**cell.decimals) for cell in shown]
+    return _scatter(
+        figure,
+        [(c, c.table + (i % 7 - 3) / 14, gap) for i, (c, gap) in enumerate(zip(shown, gaps, strict=True))],
+    )
+
+
+def view(v: Values) -> View:
+    shown = cells(v)
+    wrong = [cell for cell in shown if not cell.agrees]
+    halved = sum(cell.table == 4 for cell in wrong)
+    reasons = [f"{halved} are Table 4's ε, solved with half the interval's prior mass"] * bool(halved)
+    if slips := len(wrong) - halved:
+        reasons.append(f"{slips} {'is' if slips == 1 else 'are'} off only in the last digits")
+    return View(
+        f"**{len(shown) - len(wrong)} of {len(shown)}** printed figures follow from the equations, to within one "
+        "unit of their last digit." + (f" Of the rest, {', and '.join(reasons)}." if wrong else ""),
+        [
+            Readout("Figures", str(len(shown)), "computed from the equations"),
+            Readout("Agree", str(len(shown) - len(wrong)), "to the last digit", BLUE),
+            Readout("Differ", str(len(wrong)), "marked in the tables below", ORANGE),
+        ],
+        {"against": lambda: _against(shown), "misses": lambda: _misses(shown)},
+    )
+
+
+PAGE = Page(
+    "paper",
+    [choice("table", "Show", {"all": "All seven tables"} | {str(n): f"Table {n}" for n in CAPTIONS})],
+    view,
+)
