@@ -20,7 +20,9 @@ summary is $\bar x=2.6166$, $s=4.7188$; the raw pairs give $s=4.71805$.
 
 
 def tables(v: Values) -> None:
-    st.markdown("\n\n".join(f"**{caption}**\n\n{table}" for caption, table in darwin.tables(v).items()))
+    with st.container(horizontal=True, gap="medium"):
+        for caption, table in darwin.tables(v).items():
+            st.markdown(f"**{caption}**\n\n{table}", width="content")
 
 
 heading(

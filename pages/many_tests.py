@@ -29,6 +29,7 @@ if given := many.ask():
     batch, read = given
     screening = state.kept("many-tests:page", batch, lambda: Screening(batch))
     tabs: dict[str, Tab] = {"Every test": lambda v: table.show(screening, v), "Method": METHOD}
-    if read:
-        tabs["The table as read"] = lambda _: source.show(read)
+    if read is not None:
+        given_table = read
+        tabs["The table as read"] = lambda _: source.show(given_table)
     explore(screening.page, tabs, prepare=lambda v: table.prepare(screening, v))

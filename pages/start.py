@@ -10,7 +10,7 @@ heading(
 )
 explore(start.PAGE)
 
-st.subheader("Where next?", anchor=False)
+st.header("Where next?", anchor=False)
 ROUTES = {
     "darwin": ("See it on real data", "Darwin's plants, and three more examples from the paper."),
     "bayes_factors": ("Learn the theory", "Seven short lessons on Bayes factors, then the theorems."),

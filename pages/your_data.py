@@ -28,7 +28,8 @@ heading(
     "Is your effect real, and large enough to matter?",
     "Bring a spreadsheet or a published result, say what the smallest effect that matters is, and take away a report.",
 )
-if given := single.ask():
+if asked := single.ask():
+    given = asked
     page = state.kept("your-data:page", given.sample, lambda: build(given.sample))
     explore(
         page,

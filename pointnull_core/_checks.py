@@ -33,6 +33,7 @@ def number(
             x = np.array(value, dtype=float)
         except (TypeError, ValueError):
             raise ValueError(f"{name} must be a number or an array of numbers, not {value!r:.40}") from None
+        x.flags.writeable = False
         x = x if x.ndim else float(x)
     good = (x > above) & (x < below) & (x >= least) & (x <= most)
     if whole:

@@ -47,7 +47,7 @@ class SidedPrior:
         self.log_share: Real = 0.0
         if alternative != "two-sided":
             self.log_share = -LOG_2 if isinstance(prior, Flat) else self.density.log_mass(self.low, self.high)
-            if not every(self.log_share > -np.inf):
+            if not every(self.log_share > -1e6):  # any less, and renormalising would leave no digits
                 raise ValueError(f"prior must have some mass on the {alternative!r} side of null")
 
     @property
@@ -169,7 +169,10 @@ class Model:
             return -self.log_marginal
         return self.likelihood.log_pdf(0.0) - self.log_marginal
 
+    @quiet
     def log_posterior_mass(self, low: Real, high: Real) -> Real:
+        if self.prior.alternative == "two-sided" and (closed := self._conjugate()):
+            return np.minimum(closed[1].log_mass(low, high), 0.0)
         return np.minimum(self.log_joint(low, high) - self.log_marginal, 0.0)
 
     def log_interval_odds(self, epsilon: Real) -> Real:

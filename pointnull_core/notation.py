@@ -41,19 +41,19 @@ def format_ratio(log_ratio: float) -> str:
     return format_number(math.exp(log_ratio))
 
 
-def format_log_probability(log_p: float) -> str:
+def format_log_probability(log_p: float, digits: int = 3) -> str:
     """A probability, given as a natural log."""
     if log_p in (-math.inf, 0):
         return "0" if log_p else "1"
     if log_p < math.log(1e-4):
         return _scientific(log_p)
     p = math.exp(log_p)
-    return "> 0.9999" if p > 0.9999 else f"{p:.4f}" if p > 0.99 else f"{p:#.3g}"
+    return "> 0.9999" if p > 0.9999 else f"{p:.4f}" if p > 0.99 else f"{p:#.{digits}g}"
 
 
-def format_odds_as_probability(log_odds: float) -> str:
+def format_odds_as_probability(log_odds: float, digits: int = 3) -> str:
     """A probability, given as the natural log of its odds."""
     if math.isinf(log_odds):
         return "1" if log_odds > 0 else "0"
     log_odds = min(log_odds, 30)
-    return format_log_probability(min(log_odds, 0) - math.log1p(math.exp(-abs(log_odds))))
+    return format_log_probability(min(log_odds, 0) - math.log1p(math.exp(-abs(log_odds))), digits)

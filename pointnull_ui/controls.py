@@ -104,7 +104,7 @@ class Text(Control):
 
 def _slider(name: str, label: str, default: float | str, stops: Iterable[float], **more: Any) -> Slider:
     values = sorted({*stops, *more.pop("include", ())})
-    more.setdefault("limits", (values[0], values[-1]))
+    more["limits"] = tuple(float(spell(end)) for end in more.get("limits", (values[0], values[-1])))
     text = default if isinstance(default, str) else spell(default)
     return Slider(name=name, label=label, default=text, stops=tuple(values), **more)
 

@@ -53,7 +53,7 @@ class Axis(NamedTuple):
             short = 1e-30 < span < 1e30 and span > 1e-2 * abs(high)
         if isinstance(values, list):
             return [float(min(max(x, low), high)) for x in values]
-        return np.minimum(np.maximum(values, low), high, dtype=np.float32 if short else float, order="C")
+        return np.minimum(np.maximum(values, low), high).astype(np.float32 if short else float, order="C")
 
 
 def decades(title: str, *values: float) -> Axis:

@@ -26,8 +26,8 @@ IN_THE_DARK = {
     ROSE: "#ff8098",
     BROWN: "#d2a888",
     OLIVE: "#accb55",
-    PAPER: "#0e1117",
-    GRID: "#2a2f3a",
+    PAPER: "#171614",
+    GRID: "#33322f",
 }
 
 

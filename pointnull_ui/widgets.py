@@ -52,7 +52,7 @@ def _complain(key: str) -> None:
 def show(page: Page, controls: Iterable[Control], settings: Settings) -> None:
     for control in controls:
         text = settings[control.name]
-        bound = _bound(page, control, text) | {"help": control.help}
+        bound: dict[str, Any] = _bound(page, control, text) | {"help": control.help}
         if isinstance(control, Slider):
             st.select_slider(options=_options(control, bound["key"], text), **bound)
         elif isinstance(control, Text):

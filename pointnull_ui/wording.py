@@ -14,6 +14,11 @@ def p_value(result: pn.Result) -> str:
     return format_log_probability(result.log_p_value)
 
 
+def tabled(log_odds: float) -> str:
+    """A probability with the four figures that the paper's tables have."""
+    return chance(log_odds, 4)
+
+
 def odds(log_odds: float, first: str = "H₀", second: str = "H₁") -> str:
     """Odds or a Bayes factor, always said for the side that it favours."""
     size = format_ratio(abs(log_odds))

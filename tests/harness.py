@@ -84,3 +84,9 @@ def grab(page, slider):
     page.mouse.move(x, y)
     page.mouse.down()
     return track["x"] + 8, track["x"] + track["width"] - 8, x, y
+
+
+def upload(page, content):
+    page.get_by_text("Upload a file").click()
+    page.locator("input[type=file]").set_input_files({"name": "data.csv", "mimeType": "text/csv", "buffer": content})
+    page.get_by_text("How it was read").wait_for()

@@ -1,7 +1,12 @@
-"""Paths and reference data shared by the tests."""
+"""Paths, reference data and AppTest helpers shared by the tests."""
 
 import csv
+import json
 from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+from pointnull_core.tables import load_table
 
 ROOT = Path(__file__).parent.parent
 FILES = ROOT / "tests" / "files"
@@ -17,3 +22,41 @@ def _value(text):
 def reference(name):
     with open(ROOT / "tests" / "reference" / f"{name}.csv", newline="") as file:
         return [{key: _value(text) for key, text in row.items()} for row in csv.DictReader(file)]
+
+
+def app(path="", **query):
+    """The dashboard under AppTest, opened at a page with these query parameters."""
+    at = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    if path:
+        at.run().switch_page(f"pages/{path.replace('-', '_')}.py")
+    at.query_params.update(query)
+    return ran(at)
+
+
+def ran(widget):
+    at = widget.run()
+    assert not at.exception, at.exception[0].value
+    return at
+
+
+def frame(at):
+    """What the live component was given to draw."""
+    return json.loads(at.get("bidi_component")[0].proto.bytes)["frame"]
+
+
+def readouts(at):
+    return {readout["label"]: readout["value"] for readout in frame(at)["readouts"]}
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label.startswith(label))
+
+
+def table_of(text):
+    return load_table(text.encode())
+
+
+def give(at, content):
+    """Upload a file to the page that is open."""
+    ran(at.segmented_control[0].set_value("Upload a file"))
+    return ran(at.file_uploader[0].set_value(("data.csv", content, "text/csv")))

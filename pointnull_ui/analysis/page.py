@@ -41,7 +41,7 @@ def build(sample: Sample) -> Page:
         try:
             answer = Answer(sample, asked)
         except ValueError as error:
-            return View(str(error), charts=shown, headline="**No answer yet.**")
+            return View(f"{str(error)[0].upper()}{str(error)[1:].rstrip('.')}.", charts=shown, headline="**No answer yet.**")
         try:
             rest = asked if v.rest is v else Question(study, v.rest)
             resting = answer.result if rest is asked else rest.test()

@@ -35,7 +35,8 @@ def _lengths(study: Study, own: bool) -> list[Control]:
     tail = _suffix(study, own)
     epsilon, scale = (x * size for x in _defaults(study))
     when = {"units": ("own" if own else "standard",)} if study.has_own_units else {}
-    positive, signed = {"limits": (1e-6 * size, 1e6 * size)}, {"limits": (-1e6 * size, 1e6 * size)}
+    decade = 10.0 ** round(np.log10(size))
+    positive, signed = {"limits": (1e-6 * decade, 1e6 * decade)}, {"limits": (-1e6 * decade, 1e6 * decade)}
     step = float(f"{scale / 35:.0e}")
     named = {"√2/2": scale} if scale == 0.5**0.5 else {}
 

@@ -46,7 +46,9 @@ function moveInPlace(plot, data) {
     }
     // Drawing a few traces drops the layers of other kinds of trace, so a heat map is drawn whole.
     const some = data.some(trace => trace.z) ? [] : [moved, { duration: 0 }];
+    const layer = plot.querySelector(".scatterlayer"), order = [...layer.children];
     if (moved.length) plot._fullLayout._basePlotModules[0].plot(plot, ...some);
+    if (order.some((node, i) => node !== layer.children[i])) layer.append(...order);  // it restacks what it drew
     return true;
   } catch {
     return false;

@@ -8,7 +8,6 @@ import pointnull_core as pn
 from pointnull_core import paper
 from pointnull_core.datasets import DARWIN, DARWIN_DIFFERENCES, DARWIN_SUMMARY
 from pointnull_core.notation import format_number
-from pointnull_core.notation import format_odds_as_probability as chance
 from pointnull_core.studies import summarise
 
 from .. import charts, sheets
@@ -16,6 +15,7 @@ from ..controls import Text, Values, choice, linear, logarithmic, spell
 from ..figure import Axis, Figure, decades, spanning
 from ..palette import DATA, GOLD, GREY, GUIDE, INTERVAL, Style
 from ..view import Page, View
+from ..wording import tabled
 from . import example
 
 _OWN_DEFAULT = " ".join(map(spell, DARWIN_DIFFERENCES))
@@ -105,8 +105,8 @@ def _table_7(nu0: float, nu1: float, s1: float, summary: tuple[float, float, flo
         (
             spell(s0),
             format_number(matching[i]),
-            chance(result.log_interval_odds[i]) if matching[i] > 0 else "none",
-            chance(result.log_bf01[i]),
+            tabled(result.log_interval_odds[i]) if matching[i] > 0 else "none",
+            tabled(result.log_bf01[i]),
         )
         for i, s0 in enumerate(_S0)
     )
@@ -119,10 +119,10 @@ def tables(v: Values) -> dict[str, str]:
     result = pn.point_null(*paper.darwin(s0[:, None], nu0[:, None], _NU1, v.s1, _summary(v)), v.epsilon)
 
     def grid(log_odds: np.ndarray) -> str:
-        rows = ((spell(s0[i]), spell(nu0[i]), *map(chance, row)) for i, row in enumerate(log_odds.tolist()))
+        rows = ((spell(s0[i]), spell(nu0[i]), *map(tabled, row)) for i, row in enumerate(log_odds.tolist()))
         return sheets.markdown(("s₀", "ν₀", *(f"ν₁ = {spell(nu1)}" for nu1 in _NU1)), rows)
 
-    seventh = f"Table 7. The ε that makes P(H₀|x) = 0.05, at ν₀ = {spell(v.nu0)} and ν₁ = {spell(v.nu1)}"
+    seventh = f"Table 7. The ε for 0.05, at ν₀ = {spell(v.nu0)}, ν₁ = {spell(v.nu1)}"
     return {
         "Table 5. P(H₀|x) with π₀ = ½": grid(result.log_bf01),
         f"Table 6. P(H₀|x) under the ε rule, at ε = {spell(v.epsilon)}": grid(result.log_posterior_odds),

@@ -193,11 +193,11 @@ def table(name: str, statistics: Sequence[float], example: Example, epsilon: flo
         (
             format_number(x, 4),
             format_number(result.p_value[i]),
-            chance(result.log_posterior_odds[i]),
-            chance(result.log_interval_odds[i]),
-            chance(result.log_bf01[i]),
+            wording.tabled(result.log_posterior_odds[i]),
+            wording.tabled(result.log_interval_odds[i]),
+            wording.tabled(result.log_bf01[i]),
             format_number(matching[i], 4),
-            chance(at_match[i]) if matching[i] > 0 else "none",
+            wording.tabled(at_match[i]) if matching[i] > 0 else "none",
         )
         for i, x in enumerate(statistics)
     )

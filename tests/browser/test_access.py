@@ -1,0 +1,22 @@
+"""axe-core on every page, and the layout at projector and phone size."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from pointnull_ui.views import PUBLIC
+
+PATHS = ["" if slug == "start" else slug for slug in PUBLIC] + ["your-data", "many-tests"]
+BOTTOM = "selector => document.querySelector(selector).getBoundingClientRect().bottom"
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_page_is_accessible_and_fits(visit, path):
+    page = visit(path)
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        page.wait_for_timeout(500)
+        found = Axe().run(page, context='[data-testid="stMain"]').response["violations"]
+        assert [(v["id"], node["html"][:120]) for v in found for node in v["nodes"]] == []
+    assert page.evaluate(BOTTOM, ".pn-sentence") <= 768
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.wait_for_function("(main => main.scrollWidth <= main.clientWidth)(document.querySelector('.stMain'))")

@@ -1,0 +1,63 @@
+"""An upload in a real browser: private, kept, and shown as typed."""
+
+from playwright.sync_api import expect
+
+from tests.harness import upload
+from tests.support import FILES
+
+NAMES = "<img src=x onerror=alert(1)>", "=1+1", "*a* $b$ :red[c]"
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+
+
+def test_two_users_never_see_each_others_data(visit):
+    sent = []
+    mine = visit("your-data", lambda page: page.on("request", lambda r: sent.append(r.url)))
+    upload(mine, b"secret_column\n" + b"\n".join(b"%d.25" % (77700 + i * i) for i in range(9)))
+    expect(mine.locator("[data-chart=data]")).to_contain_text("secret_column")
+    mine.locator("input[type=range]").first.press("ArrowRight")
+    mine.wait_for_url("**/your-data?epsilon=*")
+    assert not any("secret" in url or "77700" in url for url in [*sent, mine.url])
+
+    theirs = visit("your-data" + mine.url.partition("your-data")[2])
+    theirs.get_by_text("Upload a file").click()
+    expect(theirs.get_by_text("Until you give it a table")).to_be_visible()
+    expect(theirs.locator("[data-chart=data]")).to_contain_text("drug 2")
+    assert "secret_column" not in theirs.content()
+
+
+def test_an_upload_and_its_choices_outlast_a_visit_elsewhere(visit):
+    page = visit("your-data")
+    upload(page, (FILES / "pairs_with_gaps.csv").read_bytes())
+    choose(page, "Design", "Two groups, in two columns")
+    expect(page.locator(".pn-sentence")).to_contain_text("Welch")
+    page.get_by_role("link", name="pointnull").click()
+    page.get_by_role("link", name="Test your own data").click()
+    expect(page.get_by_text("Still using")).to_be_visible()
+    expect(page.locator(".pn-sentence")).to_contain_text("Welch")
+
+
+def test_names_stay_text_on_the_page_and_in_an_offline_report(visit, browser, tmp_path):
+    page = visit("your-data")
+    upload(page, (FILES / "names_that_look_like_markup.csv").read_bytes())
+    choose(page, "Design", "Two groups, in two columns")
+    choose(page, "Compare", NAMES[2])
+    for name in (NAMES[0], NAMES[2]):
+        expect(page.locator("[data-chart=data]")).to_contain_text(name)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report").click()
+    download.value.save_as(tmp_path / "report.html")
+    choose(page, "With", NAMES[2])
+    expect(page.get_by_role("alert")).to_contain_text(f'"{NAMES[2]}" is chosen twice')
+
+    context = browser.new_context(offline=True)
+    report = context.new_page()
+    report.goto((tmp_path / "report.html").as_uri())
+    expect(report.locator("h1")).to_contain_text(f"{NAMES[2]} − {NAMES[0]}")
+    expect(report.locator(".js-plotly-plot")).to_have_count(4)
+    expect(report.locator("main")).to_contain_text("Made with pointnull")
+    assert report.locator("img[src=x]").count() == page.locator("img[src=x]").count() == 0
+    context.close()

@@ -1,0 +1,55 @@
+import io
+from math import nan
+
+import openpyxl
+import pandas as pd
+import pytest
+from scipy import stats
+
+from pointnull_core import batches
+from pointnull_ui.screening import table
+from pointnull_ui.screening.page import Screening
+from tests.support import app, frame, give, labelled, ran, readouts, table_of
+
+
+def test_the_example_is_marked_as_simulated():
+    at = app("many-tests")
+    assert any("Simulated data" in block.value for block in at.markdown)
+    shown = at.dataframe[0].value
+    adjusted = stats.false_discovery_control(2 * stats.norm.sf(abs(shown["Estimate"] / shown["SE"])))
+    assert readouts(at)["Benjamini-Hochberg"] == str((adjusted <= 0.05).sum())
+
+
+@pytest.mark.parametrize(
+    ("content", "p_values"),
+    [
+        (b"study,effect,se\na,1.96,1\nb,oops,1\nc,0.5,0.5\n", [0.05, nan, 0.3173]),
+        (b"study,effect,lower,upper\na,1,0,2\nb,3,1.04,4.96\n", [0.05, 0.0027]),
+        (b"t,n\n4.0621277,10\n2.1479875,15\n", [0.002833, 0.0497]),
+        (b"id,x,y\n1,1,5\n2,2,5\n3,6,5\n", [stats.ttest_1samp([1, 2, 6], 0).pvalue, nan]),
+    ],
+)
+def test_each_layout_is_recognised(content, p_values):
+    at = give(app("many-tests"), content)
+    shown = at.dataframe[-1].value
+    assert shown["p-value"].tolist() == pytest.approx(p_values, rel=1e-3, nan_ok=True)
+    assert ("could not be tested" in frame(at)["caution"]) == (nan in p_values)
+
+
+def test_a_column_of_epsilons_replaces_the_slider():
+    at = give(app("many-tests"), b"estimate,se,epsilon\n3,0.1,1\n3,0.1,5\n")
+    assert at.dataframe[-1].value["Picked by"].tolist() == ["both", "p-value only"]
+    ran(labelled(at.selectbox, "ε for each row").set_value("(none)"))
+    assert at.select_slider[0].label.startswith("ε")
+
+
+def test_names_stay_text_in_the_downloads():
+    names = ["=1+1", "@x", "-2+3", "http://example.com", "<b>x</b>"]
+    rows = "".join(f"{name},{-i},1\n" for i, name in enumerate(names))
+    screening = Screening(batches.estimates(table_of("name,b,se\n" + rows), "b", "se", name="name"))
+    results = table.frame(screening.batch, screening.judge(screening.page.values({})))
+    cells = openpyxl.load_workbook(io.BytesIO(table.xlsx(results))).active["B"][1:]
+    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [(name, "s", None) for name in names]
+    read = pd.read_csv(io.BytesIO(table.csv(results)))
+    assert read["Test"].tolist() == ["'=1+1", "'@x", "'-2+3", *names[3:]]
+    assert read["Estimate"].tolist() == [0, -1, -2, -3, -4]

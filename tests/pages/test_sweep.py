@@ -1,0 +1,82 @@
+"""Every page with its controls at their extremes and at seeded random values."""
+
+import math
+import os
+import random
+import re
+
+import numpy as np
+import pytest
+
+from pointnull_core import batches, studies
+from pointnull_core.samples import Sample
+from pointnull_ui.analysis.page import build
+from pointnull_ui.controls import Choice, Slider, spell
+from pointnull_ui.inputs import many, single
+from pointnull_ui.screening.page import Screening
+from pointnull_ui.view import encode
+from pointnull_ui.views import PUBLIC, cauchy, darwin, lindley, normal
+from tests.support import table_of
+
+ROUNDS = int(os.environ.get("SWEEP_ROUNDS", 30))
+STUDIES = {
+    "welch": studies.two_means(1e6 + 3, 0, 2, 1e6, 4, 90, null=1),
+    "huge t": studies.t_statistic(-900, 10**7, 5),
+    "no n": studies.estimate(2e-9, 1e-9),
+    "no successes": studies.proportion(0, 7, 0.03),
+    "two proportions": studies.two_proportions(130, 400, 95, 400),
+}
+PAGES = PUBLIC | {name: build(single.example(name).sample) for name in single.EXAMPLES if name != "darwin"}
+PAGES |= {name: build(Sample(study, "")) for name, study in STUDIES.items()}
+PAGES["many"] = Screening(many.example()).page
+PAGES["one row"] = Screening(batches.t_statistics(table_of("t,n\n0,2"), "t", "n")).page
+TABLES = {"lindley": lindley.table, "normal": normal.table, "cauchy": cauchy.table, "darwin": darwin.tables}
+PROBABILITIES = ("p-value", "ε rule", "Interval", "π₀ = ½", "P(H₀", "Exact", "Limit")
+
+
+def draw(page, rng, extreme):
+    settings = {}
+    for control in page.controls:
+        if isinstance(control, Slider):
+            ends = [control.options[0], control.options[-1], *map(spell, control.limits), control.default]
+            settings[control.name] = rng.choice(ends if extreme else control.options)
+        elif isinstance(control, Choice):
+            settings[control.name] = rng.choice(list(control.options))
+    return settings
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_no_setting_breaks_a_page(name):
+    page, rng = PAGES[name], random.Random(name)
+    for turn in range(ROUNDS):
+        settings = draw(page, rng, extreme=turn % 2)
+        # Every third is a preview, in mid-drag of one slider.
+        moved = rng.choice(page.controls)
+        dragging = turn % 3 == 2 and isinstance(moved, Slider)
+        rest = settings | {moved.name: rng.choice(moved.options)} if dragging else None
+        try:
+            check(name, page, page.values(settings, rest))
+        except BaseException as error:
+            error.add_note(f"settings {settings}, rest {rest}")
+            raise
+
+
+def check(name, page, values):
+    view = page.view(values)
+    frame = view.json()
+    encode(frame)
+    words = " ".join([view.headline, view.sentence, view.caution, *(r.value + " " + r.note for r in view.readouts)])
+    words += str(TABLES[name](values)) if name in TABLES else ""
+    assert not re.search(r"\b(nan|inf|None)\b|∞", words), words
+    for readout in view.readouts:
+        if readout.label.startswith(PROBABILITIES) and readout.label != "p-value only":
+            # A statistic of exactly 0 has p = 1, and a prior on a bounded range can lie wholly within ε.
+            exact = {"1"} if readout.label == "p-value" or "binomial" in view.sentence else set()
+            assert not {"0", "1", "0.000", "1.00", "1.0000"} - exact & set(readout.value.split(" → ")), readout
+    assert frame["charts"]
+    for chart in frame["charts"].values():
+        for axis in ("xaxis", "yaxis"):
+            low, high = chart["layout"][axis]["range"]
+            assert math.isfinite(high - low) and low < high, chart["title"]
+        assert any(np.isfinite(trace["y"]).any() for trace in chart["data"] if "name" in trace), chart["title"]
+        assert not any(np.isnan(trace["z"]).any() for trace in chart["data"] if "z" in trace), chart["title"]

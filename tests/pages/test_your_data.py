@@ -1,0 +1,169 @@
+"""The ways in, the answer and the ways out."""
+
+import contextlib
+import csv
+import io
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from pointnull_core import samples, studies
+from pointnull_core.samples import Sample
+from pointnull_ui.analysis import exports
+from pointnull_ui.analysis.answer import Answer
+from pointnull_ui.analysis.page import build
+from pointnull_ui.analysis.question import Question
+from pointnull_ui.inputs import single, summaries
+from tests.support import FILES, app, frame, give, labelled, ran, readouts, table_of
+
+
+def answer(sample, **settings):
+    return Answer(sample, Question(sample.study, build(sample).values(settings)))
+
+
+def upload(name):
+    return give(app("your-data"), (FILES / name).read_bytes())
+
+
+@pytest.mark.parametrize(("name", "factor", "verdict"), [("darwin", "1.54", "Inconclusive"), ("jahn", "11.9", "negligible")])
+def test_the_examples(name, factor, verdict):
+    at = app("your-data")
+    ran(at.selectbox[0].set_value(name))
+    assert readouts(at)["Bayes factor"] == f"{factor} : 1"
+    assert verdict in frame(at)["headline"]
+
+
+@pytest.mark.parametrize(
+    ("name", "differences", "left_out"),
+    [
+        ("pairs_with_gaps.csv", [0.8, 1.4, 0.3, 1.6], '"before" (row 3)'),
+        ("long_shuffled.csv", [1, 1.5, 2.5], "subject d"),
+        ("semicolon_decimal_comma.csv", [0.692, 0.625, 0.778, 0.368, 0.896], ""),
+        ("one_constant_column.csv", [1.5, 2.1, 0.4, 1.8], ""),
+        ("one_column_decimal_comma.txt", [0.4, 1.25, -0.8, 2], ""),
+    ],
+)
+def test_a_file_gets_its_right_reading_with_no_choices_made(name, differences, left_out):
+    at, expected = upload(name), stats.ttest_1samp(differences, 0)
+    assert float(readouts(at)["p-value"]) == pytest.approx(expected.pvalue, rel=5e-3)
+    assert f"t({len(differences) - 1}) = {expected.statistic:.3g}" in at.code[0].value
+    assert left_out in " ".join(block.value for block in at.text)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ((FILES / "constant.csv").read_bytes(), "does not vary"),
+        ((FILES / "typo_in_a_number.csv").read_bytes(), '"weight", row 4: "7l.2"'),
+        (b"x\n4.2\n", "1 usable value"),
+        (b"g,y\na,1.5\nb,2\nc,3\na,4\nb,1\nc,7\n", "3 groups"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(200), "PNG"),
+    ],
+)
+def test_a_refusal_names_its_cause(content, cause):
+    at = give(app("your-data"), content)
+    assert cause in at.error[0].value
+    assert not at.get("bidi_component")
+
+
+def test_an_ambiguous_comma_is_asked_about():
+    at = upload("ambiguous_comma.tsv")
+    ran(labelled(at.selectbox, "Design").set_value("one_sample"))
+    assert "1,250" in at.error[0].value
+    ran(labelled(at.selectbox, "Decimal mark").set_value(","))
+    assert float(readouts(at)["p-value"]) == pytest.approx(stats.ttest_1samp([1.25, 3.4, 2.075], 0).pvalue, rel=5e-3)
+
+
+def test_a_mistake_and_a_visit_elsewhere_lose_nothing():
+    at = upload("pairs_with_gaps.csv")
+    ran(at.select_slider[0].set_value("0.2"))
+    ran(labelled(at.text_input, "θ₀").set_value("half"))
+    assert "θ₀ must be one number" in at.error[0].value
+    ran(labelled(at.text_input, "θ₀").set_value("0,5"))
+    before = readouts(at)
+    ran(at.switch_page("pages/normal.py"))
+    ran(at.switch_page("pages/your_data.py"))
+    assert (readouts(at), at.select_slider[0].value) == (before, "0.2")
+    assert at.query_params == {"epsilon": "0.2"}
+
+
+def test_the_file_is_parsed_once(monkeypatch):
+    at = upload("pairs_with_gaps.csv")
+    monkeypatch.setattr("pointnull_ui.inputs.source.load_table", lambda *_, **__: pytest.fail("parsed again"))
+    ran(at.select_slider[0].set_value("0.5"))
+    assert "ε = 0.5 SD" in frame(at)["sentence"]
+
+
+@pytest.mark.parametrize("kind", summaries.FORMS)
+def test_a_summary_comes_back_whole_from_its_link(kind):
+    at = app("your-data")
+    ran(at.segmented_control[0].set_value(summaries.WAY))
+    ran(labelled(at.selectbox, "What do you have").set_value(kind))
+    ran(at.select_slider[0].set_value(at.select_slider[0].options[60]))
+    assert "summary" not in at.query_params
+    ran(labelled(at.button, "Make a link").click())
+    query = dict(parse_qsl(at.code[0].value.partition("?")[2]))
+    assert frame(app("your-data", **query))["sentence"] == frame(at)["sentence"]
+
+
+def test_a_typed_summary_is_checked_by_its_labels():
+    assert "SD must be a finite number above 0" in app("your-data", summary="mean", mean="1", sd="-2", n="9").error[0].value
+    assert "n is empty" in app("your-data", summary="mean", mean="1", sd="2").error[0].value
+
+
+def test_small_counts_get_no_verdict():
+    at = app("your-data", summary="two_proportions", successes1="1", trials1="30", successes2="25", trials2="30")
+    assert frame(at)["headline"] == "**No verdict.**"
+    assert not frame(at)["readouts"]
+
+
+def test_welch_is_the_default_and_is_called_approximate():
+    at = give(app("your-data"), b"g,y\na,1\na,2\na,2.5\nb,9\nb,1\nb,20\nb,14\n")
+    expected = stats.ttest_ind([1, 2, 2.5], [9, 1, 20, 14], equal_var=False).pvalue
+    assert float(readouts(at)["p-value"]) == pytest.approx(expected, rel=5e-3)
+    assert "approximate" in frame(at)["sentence"]
+
+
+@pytest.mark.parametrize(("unit", "origin"), [(1e-6, 0), (25.4, -300), (1e6, 1e9)])
+@pytest.mark.parametrize("design", ["one", "paired", "welch", "pooled", "estimate"])
+def test_no_default_answer_changes_with_the_unit_or_origin(design, unit, origin):
+    def result(u, o):
+        x, y = np.random.default_rng(5).normal([[0.6], [0]], [[1], [2]], (2, 30)) * u
+        table = table_of("x,y\n" + "\n".join(f"{a + o:.17g},{b:.17g}" for a, b in zip(x, y, strict=True)))
+        sample = {
+            "one": lambda: samples.one_sample(table, "x", o),
+            "paired": lambda: samples.paired(table, "x", "y", o),
+            "welch": lambda: samples.two_groups(table, "x", "y", o),
+            "pooled": lambda: samples.two_groups(table, "x", "y", o, pooled=True),
+            "estimate": lambda: Sample(studies.estimate(o + 2.9 * u, u, null=o), ""),
+        }[design]()
+        found = answer(sample)
+        return found.verdict, found.result.posterior, found.result.interval_posterior, found.result.log_bf01
+
+    assert result(unit, origin) == pytest.approx(result(1, 0), rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("sleep", {}),
+        ("darwin", {"units": "own", "prior": "t", "alternative": "greater", "centre_own": "1"}),
+        ("darwin", {"stated": "range", "prior": "normal"}),
+        ("jahn", {"weight": "50", "epsilon_rate": "0.0001"}),
+    ],
+)
+def test_the_snippet_reproduces_the_downloaded_numbers(name, settings):
+    found, scope = answer(single.example(name).sample, **settings), {}
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(exports.snippet(found), scope)
+    numbers = dict(csv.reader(io.StringIO(exports.numbers(found).decode("utf-8-sig"))))
+    for quantity in ("p_value", "log_bf01", "posterior", "interval_posterior"):
+        assert getattr(scope["result"], quantity) == pytest.approx(float(numbers[quantity]), rel=1e-9)
+    assert scope["interval"] == pytest.approx((float(numbers["credible_low"]), float(numbers["credible_high"])))
+
+
+def test_a_name_stays_text_in_the_csv():
+    found = answer(samples.one_sample(table_of("=1+1\n1\n3\n2.5"), "=1+1"))
+    assert "tested,'=1+1" in exports.numbers(found).decode()
