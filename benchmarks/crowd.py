@@ -21,6 +21,7 @@ PATIENCE = 10  # seconds, after which a release counts as an error
 class Tally:
     releases: list = field(default_factory=list)
     previews: int = 0
+    dragged: float = 0  # seconds, over all users
     errors: list = field(default_factory=list)
 
     @property
@@ -55,12 +56,13 @@ class User:
                 self.widgets[element.slider.label], self.fragment = element.slider.id, reply.delta.fragment_id
             elif element.HasField("exception"):
                 raise RuntimeError("the page raised an exception")
-            elif reply.HasField("script_finished"):
+            elif reply.HasField("script_finished") and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
                 return
 
     async def drag(self, slider, seconds):
         """Ask for previews at up to 40 a second, waiting as the server says, as the page's script does."""
         end, rest = time.perf_counter() + seconds, dict(self.settings)
+        self.tally.dragged += seconds
         while (start := max(time.perf_counter(), self.not_before)) < end:
             await asyncio.sleep(start - time.perf_counter())
             moved = rest | {slider.name: self.rng.choice(slider.options)}

@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from tests.harness import grab
+from tests.harness import grab, serve
 
 SCREEN = {"width": 1366, "height": 768}
 CHART = ".js-plotly-plot .scatterlayer .trace"
@@ -22,7 +22,7 @@ WATCH = """() => {
     if (touched) {
       touched = false;
       const now = drawn();
-      if (now && now !== last) window.redraws.push(performance.now());
+      if (now && now !== last) setTimeout(() => window.redraws.push(performance.now()));  // after the paint
       last = now;
     }
     requestAnimationFrame(tick);
@@ -67,3 +67,16 @@ def key_to_paint_ms(page, slider, presses=15):
         delays.append(page.evaluate("window.redraws[0] - window.pressed"))
         page.wait_for_timeout(600)
     return statistics.median(delays)
+
+
+def first_chart_seconds(browser, path, *flags, **options):
+    """From the command to the first chart, and the part of that after the page was asked for."""
+    page = browser.new_page(viewport=SCREEN)
+    launched = time.perf_counter()
+    with serve(*flags, **options) as server:
+        asked = time.perf_counter()
+        page.goto(f"{server.url}/{path}", wait_until="commit")
+        page.wait_for_function("selector => document.querySelector(selector)", arg=CHART)
+        drawn = time.perf_counter()
+        page.close()
+    return drawn - launched, drawn - asked

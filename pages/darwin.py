@@ -1,6 +1,5 @@
 import streamlit as st
 
-from pointnull_ui.controls import Values
 from pointnull_ui.formulas import EPSILON_RULE
 from pointnull_ui.panel import explore, heading
 from pointnull_ui.views import darwin
@@ -18,13 +17,6 @@ The p-value is the classical one, from $t=\sqrt n\,\bar x/s$, so it does not mov
 summary is $\bar x=2.6166$, $s=4.7188$; the raw pairs give $s=4.71805$.
 """
 
-
-def tables(v: Values) -> None:
-    with st.container(horizontal=True, gap="medium"):
-        for caption, table in darwin.tables(v).items():
-            st.markdown(f"**{caption}**\n\n{table}", width="content")
-
-
 heading(
     "Did Darwin's cross-fertilised plants grow taller?",
     "In 15 pairs the crossed plant was on average 2.6 inches taller, and Fisher's test just passes 0.05. "
@@ -32,6 +24,6 @@ heading(
 )
 explore(
     darwin.PAGE,
-    {"The paper's Tables 5 to 7": tables, "Formulas": FORMULAS + EPSILON_RULE},
+    {"The paper's Tables 5 to 7": lambda v: st.markdown(darwin.tables(v)), "Formulas": FORMULAS + EPSILON_RULE},
     reset="Reset to the paper's setting",
 )

@@ -3,6 +3,8 @@
 import hashlib
 import threading
 from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
@@ -43,3 +45,13 @@ def clear_cache() -> None:
     """Forget every cached result."""
     with _lock:
         _results.clear()
+
+
+class lazy(cached_property):
+    """`cached_property` without the lock that, before Python 3.12, makes all instances wait for one."""
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        if instance is None:
+            return self
+        value = vars(instance)[self.attrname] = self.func(instance)
+        return value

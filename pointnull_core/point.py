@@ -1,11 +1,10 @@
 """The test of a point null whose prior mass is the prior's own mass within ε of it."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from ._cache import lazy
 from ._checks import Real, common_shape, number, shaped
 from ._model import Model, SidedPrior
 from ._special import LOG_2, log_complement, quiet
@@ -27,20 +26,20 @@ class Result:
     def _out(self, x: Real) -> Real:
         return shaped(x, self.shape)
 
-    @cached_property
+    @lazy
     def log_p_value(self) -> Real:
         return self._out(self.data.log_p_value(self.null, self.alternative))
 
-    @cached_property
+    @lazy
     def log_bf01(self) -> Real:
         """ln of the Bayes factor for H0: f(x|θ0) / ∫ f(x|θ)·π(θ) dθ. It does not depend on ε."""
         return self._out(self._model.log_bf01)
 
-    @cached_property
+    @lazy
     def log_prior_odds(self) -> Real:
         return self._out(self._model.prior.log_odds(self.epsilon))
 
-    @cached_property
+    @lazy
     def log_interval_odds(self) -> Real:
         return self._out(self._model.log_interval_odds(self.epsilon))
 
@@ -78,7 +77,7 @@ class Result:
         """The conventional answer: P(H0 | x) with π0 = ½."""
         return self._out(special.expit(self.log_bf01))
 
-    @cached_property
+    @lazy
     @quiet
     def _log_sides(self) -> tuple[Real, Real]:
         """The side away from the data is integrated; the other is what remains, where that keeps its digits."""

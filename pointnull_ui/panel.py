@@ -38,26 +38,27 @@ def explore(
 
 @st.fragment
 def _panel(
-    page: Page,
-    tabs: Mapping[str, Tab],
-    reset: str,
-    link: Settings,
-    prepare: Callable[[Values], object] | None,
+    page: Page, tabs: Mapping[str, Tab], reset: str, link: Settings, prepare: Callable[[Values], object] | None
 ) -> None:
+    settings = state.settings_of(page)
+    shown = [control for control in page.controls if control.shown(settings)]
+    widgets.show(page, (c for c in shown if c.place == "top"), settings)
+    side, main = st.container(key="stage").columns([1, 3.7], gap="medium")
+    with side:
+        _controls(page, shown, settings, reset)
+    with main:
+        _results(page, tabs, link, prepare)
+
+
+@st.fragment(key=widgets.RESULTS)
+def _results(page: Page, tabs: Mapping[str, Tab], link: Settings, prepare: Callable[[Values], object] | None) -> None:
+    """All that a slider's release has to run again."""
     settings = state.settings_of(page)
     state.write_url(page, settings, link)
     values = page.values(settings)
     if prepare:
         prepare(values)
-    shown = [control for control in page.controls if control.shown(settings)]
-    view = page.view(values)
-
-    widgets.show(page, (c for c in shown if c.place == "top"), settings)
-    side, main = st.container(key="stage").columns([1, 3.7], gap="medium")
-    with side:
-        _controls(page, shown, settings, view, reset)
-    with main:
-        _live(page, shown, settings, view)
+    _live(page, settings, page.view(values))
     if tabs:
         # Only the open tab is computed.
         drawn = st.tabs(list(tabs), key=f"tabs_{page.slug}", on_change="rerun")
@@ -67,7 +68,7 @@ def _panel(
                     st.markdown(content) if isinstance(content, str) else content(values)
 
 
-def _controls(page: Page, shown: list[Control], settings: Settings, view: View, reset: str) -> None:
+def _controls(page: Page, shown: list[Control], settings: Settings, reset: str) -> None:
     widgets.show(page, (c for c in shown if c.place == "side"), settings)
     if folded := [c for c in shown if c.place == "more"]:
         more = st.expander("More settings", key=f"more_{page.slug}", on_change="rerun")
@@ -80,17 +81,19 @@ def _controls(page: Page, shown: list[Control], settings: Settings, view: View, 
             if typed.open:
                 with typed:
                     widgets.type_in(page, sliders, settings)
+        chosen = state.changes(page)  # read when the button is pressed, so it has every later release
+
+        def numbers() -> bytes:
+            return plotted_numbers(page.view(page.values(page.complete(chosen))))
+
         name = f"pointnull-{page.slug}-charts.csv"
-        st.download_button(
-            "Chart CSV", lambda: plotted_numbers(view), name, "text/csv", on_click="ignore", size="small"
-        )
+        st.download_button("Chart CSV", numbers, name, "text/csv", on_click="ignore", size="small")
         st.button(reset, on_click=widgets.reset, args=(page,), size="small")
 
 
-def _live(page: Page, shown: list[Control], settings: Settings, view: View) -> None:
-    sliders = {
-        c.name: {"key": widgets.key(page, c), "options": c.options} for c in shown if isinstance(c, Slider)
-    }
+def _live(page: Page, settings: Settings, view: View) -> None:
+    shown = (control for control in page.controls if isinstance(control, Slider) and control.shown(settings))
+    sliders = {c.name: {"key": widgets.key(page, c), "options": c.options} for c in shown}
     content = {
         "address": previews.address(page),
         "settings": settings,

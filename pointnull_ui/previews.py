@@ -22,7 +22,7 @@ from .views import PUBLIC
 
 MAX_BODY = 16_000
 MAX_WAITING = 24
-PROCESSOR_SHARE = 0.25
+PROCESSOR_SHARE = 0.35
 _REQUEST_SECONDS = 0.0004  # what HTTP costs, besides the view
 
 _worker = ThreadPoolExecutor(1, thread_name_prefix="preview")

@@ -1,7 +1,6 @@
 """Each page's settings: kept for the session, mirrored in the URL, and read from it on arrival."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TypeVar
 
 import streamlit as st
@@ -15,12 +14,7 @@ T = TypeVar("T")
 
 def settings_of(page: Page) -> Settings:
     """The page's current settings. Only those that the user has set are stored, so defaults can move."""
-    settings = dict(page.defaults)
-    for name, text in changes(page).items():
-        # One that was set for other data may not apply to these. It returns when they do.
-        with suppress(KeyError, ValueError):
-            settings[name] = page.by_name[name].tidy(text)
-    return settings
+    return page.complete(changes(page))
 
 
 def changes(page: Page) -> Settings:

@@ -4,6 +4,7 @@ That one pair feeds the sliders, the URL, live previews, downloads and tests.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -64,6 +65,14 @@ class Page:
     @cached_property
     def defaults(self) -> Settings:
         return {control.name: control.default for control in self.controls}
+
+    def complete(self, chosen: Settings) -> Settings:
+        """The defaults, overlaid with whichever of these apply: some may have been set for other data."""
+        settings = dict(self.defaults)
+        for name, text in chosen.items():
+            with suppress(KeyError, ValueError):
+                settings[name] = self.by_name[name].tidy(text)
+        return settings
 
     def values(self, settings: Settings, rest: Settings | None = None) -> Values:
         """Parse settings, with defaults for any that are left out. Bad ones raise ValueError."""

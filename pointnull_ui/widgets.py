@@ -9,6 +9,9 @@ from .controls import Choice, Control, Settings, Slider, Text
 from .sheets import literal
 from .state import changes
 from .view import Page
+from .views import PUBLIC
+
+RESULTS = "results"  # the key of the fragment that holds the view
 
 
 def key(page: Page, control: Control) -> str:
@@ -22,6 +25,13 @@ def _store(page: Page, control: Control, key: str) -> None:
         st.session_state.pop(f"{key}:error", None)
     except ValueError as error:
         st.session_state[f"{key}:error"] = st.session_state[key], str(error)
+
+
+def _release(page: Page, control: Control, key: str) -> None:
+    _store(page, control, key)
+    # Skipping the controls halves the cost. A page with inputs above it may have other changes to show.
+    if page.slug in PUBLIC:
+        st.rerun(RESULTS)
 
 
 def _bound(page: Page, control: Control, text: str, prefix: str = "") -> dict[str, Any]:
@@ -54,7 +64,7 @@ def show(page: Page, controls: Iterable[Control], settings: Settings) -> None:
         text = settings[control.name]
         bound: dict[str, Any] = _bound(page, control, text) | {"help": control.help}
         if isinstance(control, Slider):
-            st.select_slider(options=_options(control, bound["key"], text), **bound)
+            st.select_slider(options=_options(control, bound["key"], text), **bound | {"on_change": _release})
         elif isinstance(control, Text):
             st.text_area(**bound)
             _complain(bound["key"])

@@ -113,21 +113,27 @@ def _table_7(nu0: float, nu1: float, s1: float, summary: tuple[float, float, flo
     return sheets.markdown(("s₀", "ε", "Interval at that ε", "π₀ = ½"), rows)
 
 
-def tables(v: Values) -> dict[str, str]:
-    """Tables 5 to 7 at the current settings, by caption."""
+@lru_cache(maxsize=64)
+def _table_5_or_6(epsilon: float | None, s1: float, summary: tuple[float, float, float]) -> str:
     s0, nu0 = np.repeat(_S0, _NU0.size), np.tile(_NU0, _S0.size)
-    result = pn.point_null(*paper.darwin(s0[:, None], nu0[:, None], _NU1, v.s1, _summary(v)), v.epsilon)
+    model = paper.darwin(s0[:, None], nu0[:, None], _NU1, s1, summary)
+    log_odds = pn.log_bf01(*model) if epsilon is None else pn.point_null(*model, epsilon).log_posterior_odds
+    rows = ((spell(s0[i]), spell(nu0[i]), *map(tabled, row)) for i, row in enumerate(log_odds.tolist()))
+    return sheets.markdown(("s₀", "ν₀", *(f"ν₁ = {spell(nu1)}" for nu1 in _NU1)), rows)
 
-    def grid(log_odds: np.ndarray) -> str:
-        rows = ((spell(s0[i]), spell(nu0[i]), *map(tabled, row)) for i, row in enumerate(log_odds.tolist()))
-        return sheets.markdown(("s₀", "ν₀", *(f"ν₁ = {spell(nu1)}" for nu1 in _NU1)), rows)
 
-    seventh = f"Table 7. The ε for 0.05, at ν₀ = {spell(v.nu0)}, ν₁ = {spell(v.nu1)}"
-    return {
-        "Table 5. P(H₀|x) with π₀ = ½": grid(result.log_bf01),
-        f"Table 6. P(H₀|x) under the ε rule, at ε = {spell(v.epsilon)}": grid(result.log_posterior_odds),
-        seventh: _table_7(v.nu0, v.nu1, v.s1, _summary(v)),
-    }
+def tables(v: Values) -> str:
+    """Tables 5 to 7 at the current settings."""
+    data = v.s1, _summary(v)
+    parts = (
+        "**Table 5. P(H₀|x) with π₀ = ½**",
+        _table_5_or_6(None, *data),
+        f"**Table 6. P(H₀|x) under the ε rule, at ε = {spell(v.epsilon)}**",
+        _table_5_or_6(v.epsilon, *data),
+        f"**Table 7. The ε that makes P(H₀|x) = 0.05, at ν₀ = {spell(v.nu0)} and ν₁ = {spell(v.nu1)}**",
+        _table_7(v.nu0, v.nu1, *data),
+    )
+    return "\n\n".join(parts)
 
 
 PAGE = Page(

@@ -9,7 +9,10 @@ NAMES = "<img src=x onerror=alert(1)>", "=1+1", "*a* $b$ :red[c]"
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(300)  # a list that opens during a scroll closes again
+    box.click()
     page.get_by_role("option", name=option).click()
 
 

@@ -67,7 +67,7 @@ def test_a_slider_moves_the_numbers_and_the_url_and_reset_undoes_it():
     ran(at.select_slider[0].set_value("0.15"))
     assert readouts(at)[RULE] == "0.300 → 0.0734"  # the paper's text
     assert at.query_params == {"epsilon": "0.15"}
-    ran(labelled(at.button, "Reset").click())
+    ran(labelled(ran(at).button, "Reset").click())
     assert (at.select_slider[0].value, at.query_params) == ("0.1", {})
 
 

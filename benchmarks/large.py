@@ -1,0 +1,68 @@
+"""Large tables through the page, each on a fresh server, while ten other users move sliders."""
+
+import io
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import pointnull_core as pn
+from tests.harness import chromium, serve
+
+from . import crowd, hand
+from .capacity import watching_memory
+from .core import seconds
+from .report import duration, row, section, verdict
+
+
+def _cases():
+    rng = np.random.default_rng()
+    count = 2_000_000
+    before = rng.normal(50, 10, count)
+    pairs = pd.DataFrame({"id": np.arange(1, count + 1), "before": before, "after": before + rng.normal(0.2, 5, count)})
+    yield "2,000,000 pairs", "your-data", pairs.round(3).to_csv(index=False), "t(1,999,999)", True
+    phases = {"subject": np.arange(count) // 2 + 1, "phase": ["pre", "post"] * (count // 2), "score": before.round(3)}
+    long = pd.DataFrame(phases).to_csv(index=False, sep=";", decimal=",")
+    yield "2,000,000 rows of long pairs, decimal commas", "your-data", long, "t(999,999)", True
+    for count in (100_000, 200_000):
+        n = rng.integers(5, 500, count)
+        t = rng.normal(rng.standard_t(3, count) * 0.2 * n**0.5)
+        table = pd.DataFrame({"test": [f"test {i}" for i in range(count)], "t": t.round(4), "n": n})
+        yield f"{count:,} tests, t and n", "many-tests", table.to_csv(index=False), f"of {count:,}", count == 100_000
+    table = pd.DataFrame({"estimate": (t / n**0.5).round(5), "se": (n**-0.5).round(5)})[:100_000]
+    yield "100,000 tests, estimate and SE", "many-tests", table.to_csv(index=False), "of 100,000", True
+
+
+def _upload(browser, server, path, file, awaited):
+    page = hand.open_page(browser, f"{server.url}/{path}")
+    page.get_by_text("Upload a file").click()
+    page.get_by_text("Until you give it").wait_for()
+    start = time.perf_counter()
+    page.locator("input[type=file]").set_input_files(file)
+    page.wait_for_function("text => document.body.textContent.includes(text)", arg=awaited, polling=50, timeout=120_000)
+    spent = time.perf_counter() - start
+    page.wait_for_timeout(1500)
+    page.close()
+    return spent
+
+
+def uploads():
+    columns = "`read_table`", "upload to answer", "server's peak MB", "5 s and 500 MB", "others' slowest release"
+    section("Large tables", "table", "MB", *columns)
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        for name, path, text, awaited, has_target in _cases():
+            content, file = text.encode(), Path(folder, "table.csv")
+            file.write_bytes(content)
+            reading = seconds(lambda content=content: pn.read_table(io.BytesIO(content)), 1)
+            with serve() as server, watching_memory(server) as memory:
+                spent = _upload(browser, server, path, file, awaited)
+            with serve() as server, ThreadPoolExecutor(1) as pool:
+                others = pool.submit(crowd.hall, server, 10, seconds=spent + 6)
+                time.sleep(2)
+                _upload(browser, server, path, file, awaited)
+                slowest = max(others.result().releases)
+            met = verdict(spent < 5 and max(memory) < 500) if has_target else ""
+            row(name, round(len(content) / 1e6), duration(reading), duration(spent), round(max(memory)), met, duration(slowest))

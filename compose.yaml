@@ -1,0 +1,29 @@
+# Three replicas behind nginx. docs/deploy.md explains the variables.
+x-replica: &replica
+  build: .
+  restart: unless-stopped
+  read_only: true
+  environment:
+    STREAMLIT_SERVER_BASE_URL_PATH: ${POINTNULL_PATH:-}
+
+services:
+  app1: *replica
+  app2: *replica
+  app3: *replica
+  nginx:
+    image: nginx:1.28-alpine
+    restart: unless-stopped
+    command: ["sh", "/deploy/start-nginx.sh"]
+    environment:
+      POINTNULL_REPLICAS: app1:8501 app2:8501 app3:8501
+      POINTNULL_LISTEN: "8080"
+      POINTNULL_USER: ${POINTNULL_USER:-pointnull}
+      POINTNULL_PASSWORD: ${POINTNULL_PASSWORD:-}
+    volumes:
+      - ./deploy:/deploy:ro
+    ports:
+      - ${POINTNULL_BIND:-127.0.0.1}:${POINTNULL_PORT:-8080}:8080
+    depends_on:
+      app1: &ready { condition: service_healthy, restart: true }
+      app2: *ready
+      app3: *ready
