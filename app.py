@@ -29,8 +29,7 @@ def main() -> None:
     menu = {"": [st.Page("pages/start.py", title="pointnull", default=True)]}
     for section, pages in SECTIONS.items():
         menu[section] = [
-            st.Page(f"pages/{path.replace('-', '_')}.py", title=title, url_path=path)
-            for path, title in pages.items()
+            st.Page(f"pages/{path.replace('-', '_')}.py", title=title, url_path=path) for path, title in pages.items()
         ]
     page = st.navigation(menu, position="top")
     state.visit(page.url_path)

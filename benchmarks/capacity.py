@@ -43,7 +43,11 @@ def lecture_hall():
         with serve() as server:
             crowd.hall(server, 1, seconds=1)
             most, tallies = crowd.capacity(server, steps, dragging=dragging)
-        work = "each also dragging for half of every second" if dragging else "each releasing a Darwin slider once a second"
+        work = (
+            "each also dragging for half of every second"
+            if dragging
+            else "each releasing a Darwin slider once a second"
+        )
         ratio = f"{most / max(peers[0], 1):.3g}×" * (not dragging)
         row(work, most, "plain has no previews" if dragging else peer, ratio, target, verdict(most >= target))
     section("As the dragging crowd grows", "users", "p95 of a release", "previews a second of dragging", "errors")
@@ -52,7 +56,14 @@ def lecture_hall():
 
 
 def endurance(minutes=10):
-    section(f"{minutes} minutes at 50 users", "releases", "errors", "p95", "peak MB in each minute", "target: level, under 600")
+    section(
+        f"{minutes} minutes at 50 users",
+        "releases",
+        "errors",
+        "p95",
+        "peak MB in each minute",
+        "target: level, under 600",
+    )
     with serve() as server, watching_memory(server) as memory:
         tally = crowd.coming_and_going(server, 50, 60 * minutes)
         time.sleep(0.1)

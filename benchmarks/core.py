@@ -86,7 +86,13 @@ def speed():
         return pn.point_null(*paper.darwin(2.5, summary=(means, 4.7188, 15)), 0.2).posterior
 
     np.testing.assert_allclose(curve(), _darwin_by_quad(means.tolist()), rtol=1e-7)
-    race("a 200-point Darwin curve", seconds(curve, 41), seconds(lambda: _darwin_by_quad(means.tolist())), "`quad` loop", 50)
+    race(
+        "a 200-point Darwin curve",
+        seconds(curve, 41),
+        seconds(lambda: _darwin_by_quad(means.tolist())),
+        "`quad` loop",
+        50,
+    )
 
 
 def _pingouin(t, n, n2, scale):
@@ -98,10 +104,19 @@ def _pingouin(t, n, n2, scale):
 
 
 def accuracy():
-    section("Accuracy on the 80 reference rows for the standardised effect", "quantity", "program", "within 1e-8", "off by over 1%, or no answer", "median error")
+    section(
+        "Accuracy on the 80 reference rows for the standardised effect",
+        "quantity",
+        "program",
+        "within 1e-8",
+        "off by over 1%, or no answer",
+        "median error",
+    )
     rows = reference("effect")
     inputs = [(r["t"], r["n"], r["n2"] or 0, r["prior_scale"], r["epsilon"]) for r in rows]
-    ours = [pn.point_null(likelihoods.EffectSize(t, n, n2 or None), priors.Cauchy(0, s), e) for t, n, n2, s, e in inputs]
+    ours = [
+        pn.point_null(likelihoods.EffectSize(t, n, n2 or None), priors.Cauchy(0, s), e) for t, n, n2, s, e in inputs
+    ]
     from_r = bayesfactor(inputs)
     found = {
         ("log_bf01", "pointnull"): [result.log_bf01 for result in ours],

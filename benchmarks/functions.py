@@ -26,8 +26,13 @@ def _calls(x):
         "matching_epsilon`, off-centre prior": lambda: pn.matching_epsilon(normal, gauss),
         "matching_interval`": lambda: pn.matching_interval(student, cauchy),
         "matching_prior_mass`": lambda: pn.matching_prior_mass(student, cauchy),
-        "half_mass_epsilon`, `kl_distance`": lambda: pn.kl_distance(wide := priors.Cauchy(x, n), pn.half_mass_epsilon(wide)),
-        "prior_density`, `posterior_density`": lambda: (pn.prior_density(cauchy, x), pn.posterior_density(effect, cauchy, x)),
+        "half_mass_epsilon`, `kl_distance`": lambda: pn.kl_distance(
+            wide := priors.Cauchy(x, n), pn.half_mass_epsilon(wide)
+        ),
+        "prior_density`, `posterior_density`": lambda: (
+            pn.prior_density(cauchy, x),
+            pn.posterior_density(effect, cauchy, x),
+        ),
         "credible_interval`, effect size": lambda: pn.credible_interval(effect, cauchy),
         "posterior_quantile`, t × Cauchy": lambda: pn.posterior_quantile(student, cauchy, 0.5),
         "region_probabilities`": lambda: pn.region_probabilities(student, cauchy, [-1, 0, 1]),
@@ -49,4 +54,8 @@ def timings():
         row(f"`{name}", duration(seconds(call)), duration(seconds(many[name], 1) / MANY))
     row("`Plan.least_n`", duration(seconds(lambda: pn.Plan(0.1, priors.Cauchy(0, 0.7)).least_n(0.8, 0.3, 0.2))), "")
     seeds = iter(range(1, 100))
-    row("`long_run`, a million new studies", duration(seconds(lambda: pn.long_run(0.05, 0.1, 1, 10, seed=next(seeds)))), "")
+    row(
+        "`long_run`, a million new studies",
+        duration(seconds(lambda: pn.long_run(0.05, 0.1, 1, 10, seed=next(seeds)))),
+        "",
+    )

@@ -31,9 +31,15 @@ def _cases():
         n = rng.integers(5, 500, count)
         t = rng.normal(rng.standard_t(3, count) * 0.2 * n**0.5)
         table = pd.DataFrame({"test": [f"test {i}" for i in range(count)], "t": t.round(4), "n": n})
-        yield f"{count:,} tests, t and n", "many-tests", table.to_csv(index=False), f"of {count:,}", count == 100_000
+        yield (
+            f"{count:,} tests, t and n",
+            "many-tests",
+            table.to_csv(index=False),
+            f"of {count:,} tests",
+            count == 100_000,
+        )
     table = pd.DataFrame({"estimate": (t / n**0.5).round(5), "se": (n**-0.5).round(5)})[:100_000]
-    yield "100,000 tests, estimate and SE", "many-tests", table.to_csv(index=False), "of 100,000", True
+    yield "100,000 tests, estimate and SE", "many-tests", table.to_csv(index=False), "of 100,000 tests", True
 
 
 def _upload(browser, server, path, file, awaited):
@@ -65,4 +71,12 @@ def uploads():
                 _upload(browser, server, path, file, awaited)
                 slowest = max(others.result().releases)
             met = verdict(spent < 5 and max(memory) < 500) if has_target else ""
-            row(name, round(len(content) / 1e6), duration(reading), duration(spent), round(max(memory)), met, duration(slowest))
+            row(
+                name,
+                round(len(content) / 1e6),
+                duration(reading),
+                duration(spent),
+                round(max(memory)),
+                met,
+                duration(slowest),
+            )

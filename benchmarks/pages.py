@@ -13,7 +13,12 @@ from .report import duration, race, row, section, verdict
 EXAMPLES = ("lindley", "normal", "cauchy", "darwin")
 # Started outside the project, so with Streamlit's own defaults but for staying on this machine.
 PLAIN = {"script": Path(__file__).with_name("plain_app.py"), "cwd": tempfile.gettempdir()}
-PLAIN_FLAGS = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--logger.hideWelcomeMessage=true")
+PLAIN_FLAGS = (
+    "--logger.level=warning",
+    "--server.address=127.0.0.1",
+    "--browser.gatherUsageStats=false",
+    "--logger.hideWelcomeMessage=true",
+)
 
 
 def _rate(browser, url, index=0, unfold=False):
@@ -43,13 +48,22 @@ def beside_plain_streamlit():
         with serve() as server:
             for path in EXAMPLES:
                 rate = statistics.median(_rate(browser, f"{server.url}/{path}")[0] for _ in range(3))
-                row(f"redraws a second, dragging ε on /{path}", f"{rate:.0f}", f"plain, {plain_rate:.0f}", "", 35, verdict(rate >= 35))
+                row(
+                    f"redraws a second, dragging ε on /{path}",
+                    f"{rate:.0f}",
+                    f"plain, {plain_rate:.0f}",
+                    "",
+                    35,
+                    verdict(rate >= 35),
+                )
             race("arrow key to paint", _key(browser, f"{server.url}/darwin"), plain_key, "plain", 4)
         runs = [
             (hand.first_chart_seconds(browser, "darwin"), hand.first_chart_seconds(browser, "", *PLAIN_FLAGS, **PLAIN))
             for _ in range(5)
         ]
-    for part, work in enumerate(("first chart, from the command", "first chart, from opening the page on a fresh server")):
+    for part, work in enumerate(
+        ("first chart, from the command", "first chart, from opening the page on a fresh server")
+    ):
         race(work, *(statistics.median(run[who][part] for run in runs) for who in (0, 1)), "plain", 2)
 
 

@@ -20,7 +20,7 @@ summary is $\bar x=2.6166$, $s=4.7188$; the raw pairs give $s=4.71805$.
 heading(
     "Did Darwin's cross-fertilised plants grow taller?",
     "In 15 pairs the crossed plant was on average 2.6 inches taller, and Fisher's test just passes 0.05. "
-    "How probable is no difference (H₀)? With π₀ = ½ it depends heavily on the prior's width; under the ε rule, far less.",
+    "Is “no difference” (H₀) then improbable?",
 )
 explore(
     darwin.PAGE,

@@ -25,9 +25,7 @@ _lock = threading.Lock()
 
 def frozen(*values: Real) -> Hashable:
     """A key for these values. Arrays enter as digests, so the cache holds nobody's data."""
-    return tuple(
-        (x.shape, hashlib.sha256(x.tobytes()).digest()) if isinstance(x, np.ndarray) else x for x in values
-    )
+    return tuple((x.shape, hashlib.sha256(x.tobytes()).digest()) if isinstance(x, np.ndarray) else x for x in values)
 
 
 def remembered(key: Hashable, compute: Callable[[], Real]) -> Real:

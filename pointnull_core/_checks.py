@@ -43,9 +43,7 @@ def number(
     bounds = (("above", above), ("at least", least), ("below", below), ("at most", most))
     wanted = " and ".join(f"{word} {bound:g}" for word, bound in bounds if math.isfinite(bound))
     kind = "a whole number" if whole else "a finite number"
-    raise ValueError(
-        f"{name} must be {kind} {wanted}".strip() + f", not {np.extract(np.logical_not(good), x)[0]:g}"
-    )
+    raise ValueError(f"{name} must be {kind} {wanted}".strip() + f", not {np.extract(np.logical_not(good), x)[0]:g}")
 
 
 def one_of(name: str, value: str, options: Collection[str]) -> str:

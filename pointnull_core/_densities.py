@@ -53,11 +53,7 @@ class Gauss(NamedTuple):
 
     def radius(self, inside: Real, outside: Real) -> Real:
         """Half the width of the central interval with these masses inside and outside."""
-        return (
-            self.scale
-            * math.sqrt(2)
-            * np.where(inside < 0.5, special.erfinv(inside), special.erfcinv(outside))
-        )
+        return self.scale * math.sqrt(2) * np.where(inside < 0.5, special.erfinv(inside), special.erfcinv(outside))
 
 
 class Student(NamedTuple):

@@ -49,9 +49,7 @@ def _grid(left: int, right: int, df: float) -> _Grid | None:
     """Nodes from ln g = −left to right, widened by the tails of a mixing density with `df` degrees."""
     step = 1 / math.sqrt(8.2 + 1.5 * max(df - 1, 0))
     width = math.sqrt(2 / df)
-    log_g = np.arange(
-        -left - math.log1p(56 / df + 8 * width), right + 50 / (df + 1) + 6 * min(width, 0.3), step
-    )
+    log_g = np.arange(-left - math.log1p(56 / df + 8 * width), right + 50 / (df + 1) + 6 * min(width, 0.3), step)
     if log_g.size > _MAX_NODES:
         return None
     # The sum; a wave near the grid's highest frequency, which a resolved integrand lacks; the two ends.
@@ -83,9 +81,7 @@ def _trapezoid(log_f: Callable[..., Array], grid: _Grid | None, *columns: Real) 
         peak = logs.max(axis=0)
         logs -= peak
         sums = grid.rules @ np.exp(np.maximum(logs, -700, out=logs), out=logs)
-        out[rows] = np.where(
-            (sums[1:] ** 2).sum(axis=0) < 1e-8 * sums[0] ** 2, peak + np.log(sums[0]), np.nan
-        )
+        out[rows] = np.where((sums[1:] ** 2).sum(axis=0) < 1e-8 * sums[0] ** 2, peak + np.log(sums[0]), np.nan)
     return out.reshape(shape)
 
 

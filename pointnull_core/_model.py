@@ -180,9 +180,7 @@ class Model:
 
         def outside(wanted: Real) -> Real:
             edge = np.where(wanted, epsilon, np.inf)  # an empty interval costs nothing
-            return np.logaddexp(
-                self.log_posterior_mass(-np.inf, -edge), self.log_posterior_mass(edge, np.inf)
-            )
+            return np.logaddexp(self.log_posterior_mass(-np.inf, -edge), self.log_posterior_mass(edge, np.inf))
 
         return remembered(
             (self.key, frozen(epsilon)),

@@ -21,7 +21,7 @@ _TERMS_IN_Q, _TERMS_IN_K = 40, 18
 
 
 @cache
-def _table() -> Array:
+def _table() -> Real:
     xq, xk = chebyshev.chebpts1(_TERMS_IN_Q), chebyshev.chebpts1(_TERMS_IN_K)
     q, k = (xq[:, None, None] + 1) / 2, 4 / (xk[:, None] + 1)
     step = 0.07

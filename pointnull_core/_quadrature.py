@@ -79,8 +79,8 @@ def integrate(densities: Sequence[Density], low: Real, high: Real, *, known: Rea
 
 def _first_panels(densities: Sequence[Density], low: Array, high: Array) -> tuple[Any, ...]:
     locs, scales = np.empty((2, len(densities), low.size))
-    for i, density in enumerate(densities):
-        locs[i], scales[i] = density.loc, density.scale
+    for k, density in enumerate(densities):
+        locs[k], scales[k] = density.loc, density.scale
     high = np.maximum(low, high)
     cuts = np.concatenate([low[None], np.sort(np.minimum(np.maximum(locs, low), high), axis=0), high[None]])
     origins = np.concatenate([cuts[:-1], cuts[1:]])
@@ -125,7 +125,5 @@ def _integrate_rows(densities: Sequence[Density], low: Array, high: Array) -> Ar
         np.logaddexp.at(settled, row[~again], log_area[~again])
         width = width[again] / _PARTS.size
         start = (start[again, None] + width[:, None] * _PARTS).ravel()
-        row, origin, unit, width = (
-            x.repeat(_PARTS.size) for x in (row[again], origin[again], unit[again], width)
-        )
+        row, origin, unit, width = (x.repeat(_PARTS.size) for x in (row[again], origin[again], unit[again], width))
     return total

@@ -29,9 +29,7 @@ def solve_increasing(f: Callable[[Array], Real], start: Real, low: Real, high: R
         newton = x + step
         bracketed = np.isfinite(right - left)
         # Steps must shrink inside a bracket, and may grow only so fast while looking for one.
-        reach = np.where(
-            bracketed, np.maximum(0.75 * last_move, (right - left) / 8), 4 * np.maximum(last_move, 1)
-        )
+        reach = np.where(bracketed, np.maximum(0.75 * last_move, (right - left) / 8), 4 * np.maximum(last_move, 1))
         sound = (newton > left) & (newton < right) & (np.abs(step) <= reach)
         fallback = np.where(bracketed, (left + right) / 2, x - np.sign(value) * reach)
         new = np.clip(np.where(sound | close, newton, fallback), low, high)

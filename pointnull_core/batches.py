@@ -43,9 +43,7 @@ class _Rows:
         self.names = "Row " + pd.Series(rows, index=rows).astype("str")
         if name is not None:
             given = table.frame[name]
-            self.names = (
-                (table.labels(name) if given.dtype == "float64" else given).astype("str").fillna(self.names)
-            )
+            self.names = (table.labels(name) if given.dtype == "float64" else given).astype("str").fillna(self.names)
 
     def require(self, holds: Any, reason: Any) -> None:
         failed = self.good & ~holds
@@ -71,16 +69,10 @@ class _Rows:
         return self.read(column, "above 0", lambda x: x > 1e-100)
 
     def size(self, column: str) -> Array:
-        return self.read(
-            column, "a whole number of at least 2", lambda n: (n >= 2) & (n <= 1e12) & (n == np.floor(n))
-        )
+        return self.read(column, "a whole number of at least 2", lambda n: (n >= 2) & (n <= 1e12) & (n == np.floor(n)))
 
-    def batch(
-        self, statistic: Array, epsilon: str | None, make: Callable[..., studies.Study], *columns: Any
-    ) -> Batch:
-        self.require(
-            np.abs(statistic) <= _MOST_STANDARD_ERRORS, "it lies over a million standard errors from 0"
-        )
+    def batch(self, statistic: Array, epsilon: str | None, make: Callable[..., studies.Study], *columns: Any) -> Batch:
+        self.require(np.abs(statistic) <= _MOST_STANDARD_ERRORS, "it lies over a million standard errors from 0")
         radius = None if epsilon is None else self.positive(epsilon)
         problems = pd.Series(self.problems, index=self.names.index, dtype="str")
         if not self.good.any():
@@ -142,39 +134,31 @@ def t_statistics(
     """One row a test: t and n, and the second group's n if there are two."""
     rows = _Rows(table, name)
     statistic, size = rows.read(t), rows.size(n)
-    return rows.batch(
-        statistic, epsilon, studies.t_statistic, statistic, size, None if n2 is None else rows.size(n2)
-    )
+    return rows.batch(statistic, epsilon, studies.t_statistic, statistic, size, None if n2 is None else rows.size(n2))
 
 
-def outcomes(
-    table: Table, columns: Sequence[str], group: str | None = None, baseline: str | None = None
-) -> Batch:
+def outcomes(table: Table, columns: Sequence[str], group: str | None = None, baseline: str | None = None) -> Batch:
     """Raw data, one column a test: each mean against 0, or Welch's comparison of two groups."""
     if not columns:
         raise ValueError("Choose at least one outcome column.")
-    masks = (
-        [np.ones(len(table.frame), dtype=bool)]
-        if group is None
-        else samples.membership(table, group, baseline)
-    )
-    summaries, problems = [], []
+    masks = [np.ones(len(table.frame), dtype=bool)] if group is None else samples.membership(table, group, baseline)
+    make: Callable[..., studies.Study] = studies.two_means if group else studies.mean
+    summaries = []
+    problems: list[str | None] = []
     for column in columns:
         try:
             values = table.numbers(column).to_numpy()
             parts = [values[mask & ~np.isnan(values)] for mask in masks]
-            found = [
-                studies.summarise(x, "A group" if group else "It", may_be_constant=bool(group)) for x in parts
-            ]
+            found = [studies.summarise(x, "A group" if group else "It", may_be_constant=bool(group)) for x in parts]
             summary = [number for part in found for number in part]
-            (studies.two_means if group else studies.mean)(*summary)  # type: ignore[operator]
+            make(*summary)
             summaries.append(summary)
             problems.append(None)
         except ValueError as error:
             problems.append(str(error))
     if not summaries:
         raise ValueError(f"No column can be tested. {quote(columns[0])}: {problems[0]}")
-    study = (studies.two_means if group else studies.mean)(*np.transpose(summaries))  # type: ignore[operator]
+    study = make(*np.transpose(summaries))
     index = pd.RangeIndex(1, len(columns) + 1)
     names, reasons = (pd.Series(x, index=index, dtype="str") for x in (columns, problems))
     return Batch(

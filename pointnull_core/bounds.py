@@ -65,7 +65,7 @@ def least_posterior(p_value: ArrayLike, prior_class: str = "all", prior_mass: Ar
 
 
 @quiet
-def log_odds_bound(data: likelihoods.Normal, prior: priors.Prior, epsilon: ArrayLike) -> Real:
+def log_odds_bound(data: likelihoods.Likelihood, prior: priors.Prior, epsilon: ArrayLike) -> Real:
     """ln of the odds of `posterior_bound`: −ln C, or infinity where C ≤ 0."""
     if not isinstance(data, likelihoods.Normal):
         raise ValueError("data must be a Normal likelihood: Theorem 4.2 is about the normal mean")
@@ -78,6 +78,6 @@ def log_odds_bound(data: likelihoods.Normal, prior: priors.Prior, epsilon: Array
     return shaped(np.where(most_mass < 1, special.logit(most_mass) - near, np.inf))
 
 
-def posterior_bound(data: likelihoods.Normal, prior: priors.Prior, epsilon: ArrayLike) -> Real:
+def posterior_bound(data: likelihoods.Likelihood, prior: priors.Prior, epsilon: ArrayLike) -> Real:
     """Theorem 4.2's upper bound 1/(1 + C) on P(H0|t, ε). It is 1, and says nothing, once 2ε·π(0) ≥ 1."""
     return shaped(special.expit(log_odds_bound(data, prior, epsilon)))

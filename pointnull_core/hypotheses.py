@@ -64,14 +64,14 @@ def composite(data: likelihoods.Likelihood, prior: priors.Prior, cut: ArrayLike)
     return Composite(*(shaped(x, less.shape) for x in (prior_odds, factor, prior_odds + factor)))
 
 
-def normal_posterior(data: likelihoods.Normal, prior: priors.Normal) -> priors.Normal:
+def normal_posterior(data: likelihoods.Likelihood, prior: priors.Prior) -> priors.Normal:
     """The posterior of a normal mean under a normal prior, ready to be the next prior."""
     if not (isinstance(data, likelihoods.Normal) and isinstance(prior, priors.Normal)):
         raise ValueError("data and prior must both be Normal")
     return priors.Normal(*data.density(0.0).times(prior.density(0.0)))
 
 
-def predictive(data: likelihoods.Normal, prior: priors.Normal, sd: ArrayLike) -> priors.Normal:
+def predictive(data: likelihoods.Likelihood, prior: priors.Prior, sd: ArrayLike) -> priors.Normal:
     """The distribution of a next observation that is normal around θ with standard deviation `sd`."""
     posterior = normal_posterior(data, prior)
     return priors.Normal(posterior.loc, np.hypot(posterior.scale, number("sd", sd, above=0)))

@@ -1,6 +1,7 @@
 """The paper's four examples, and its tables computed from the equations beside the printed figures."""
 
 import csv
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import TypeAlias
@@ -38,7 +39,12 @@ def darwin(
     return likelihoods.SampleMean(*summary, nu1, s1), priors.StudentT(nu0, 0, s0)
 
 
-_EXAMPLES = {"lindley": lindley, "normal": normal, "cauchy": cauchy, "darwin": darwin}
+_EXAMPLES: dict[str, Callable[..., Example]] = {
+    "lindley": lindley,
+    "normal": normal,
+    "cauchy": cauchy,
+    "darwin": darwin,
+}
 _ARGUMENTS = {
     "lindley": {"t": "x", "n": "n"},
     "normal": {"t": "x", "n": "n", "tau": "tau"},
@@ -71,7 +77,7 @@ class Cell:
 
 def _cell(row: dict[str, str]) -> Cell:
     settings = {name: float(row[column]) for name, column in _ARGUMENTS[row["model"]].items()}
-    data, prior = _EXAMPLES[row["model"]](**settings)  # type: ignore[operator]
+    data, prior = _EXAMPLES[row["model"]](**settings)
     epsilon = float(row["epsilon"]) if row["epsilon"] else None
     if epsilon is None:
         computed = matching_epsilon(data, prior, target=float(row["target"]) if row["target"] else None)

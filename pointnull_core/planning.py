@@ -64,9 +64,7 @@ class Plan:
             raise ValueError("prior must be Normal, StudentT, Cauchy or Laplace, centred on 0")
 
     def _data(self, t: Real, n: Real) -> likelihoods.EffectSize:
-        return likelihoods.EffectSize(
-            t, number("n", n, least=MIN_N, most=MAX_N), n if self.groups == 2 else None
-        )
+        return likelihoods.EffectSize(t, number("n", n, least=MIN_N, most=MAX_N), n if self.groups == 2 else None)
 
     def _test(self, t: Real, n: Real) -> Result:
         return point_null(self._data(t, n), self.prior, self.epsilon)
@@ -115,9 +113,7 @@ class Plan:
         limit = -special.stdtrit(data.density(0.0).df, number("alpha", alpha, above=0, below=1) / 2)
         return shaped(np.clip(1 - _below(limit, data, effect, effect_sd, np.inf)[0], 0, 1))
 
-    def least_n(
-        self, chance: float, effect: float, effect_sd: float = 0.0, goal: str = "right"
-    ) -> int | None:
+    def least_n(self, chance: float, effect: float, effect_sd: float = 0.0, goal: str = "right") -> int | None:
         """The least n (per group) at which `goal` has this chance; None if no n up to a million has."""
         wanted, field = number("chance", chance, above=0, below=1), one_of("goal", goal, GOALS)
         return _first(lambda n: getattr(self.chances(n, effect, effect_sd), field) - wanted)

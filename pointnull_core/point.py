@@ -242,9 +242,7 @@ def half_mass_epsilon(prior: Prior, null: ArrayLike = 0.0, alternative: str = "t
     return shaped(SidedPrior(prior, null, alternative).epsilon(0.0))
 
 
-def kl_distance(
-    prior: Prior, epsilon: ArrayLike, null: ArrayLike = 0.0, alternative: str = "two-sided"
-) -> Real:
+def kl_distance(prior: Prior, epsilon: ArrayLike, null: ArrayLike = 0.0, alternative: str = "two-sided") -> Real:
     """The Kullback-Leibler distance −ln(1 − π0) from the prior to its mixture with a point mass."""
     sided = SidedPrior(prior, null, alternative)
     return shaped(np.logaddexp(0.0, sided.log_odds(sided.checked_epsilon(epsilon))))

@@ -26,9 +26,7 @@ def posterior_density(
 
 
 @quiet
-def prior_density(
-    prior: Prior, theta: ArrayLike, null: ArrayLike = 0.0, alternative: str = "two-sided"
-) -> Real:
+def prior_density(prior: Prior, theta: ArrayLike, null: ArrayLike = 0.0, alternative: str = "two-sided") -> Real:
     """π(θ) as a test uses it: for a one-sided alternative, cut at `null` and renormalised."""
     if alternative == "two-sided":
         return prior.pdf(theta)
@@ -84,9 +82,7 @@ def _bulk(model: Model, low: Real, high: Real) -> tuple[Real, Real]:
     if isinstance(prior, Box):
         return np.clip(like.loc, low, high), np.minimum(like.scale, high - low)
     between, scale = Gauss(like.loc, like.scale).times(Gauss(prior.loc, prior.scale))
-    guesses = np.stack(
-        [np.clip(np.broadcast_to(x, model.shape), low, high) for x in (between, like.loc, prior.loc)]
-    )
+    guesses = np.stack([np.clip(np.broadcast_to(x, model.shape), low, high) for x in (between, like.loc, prior.loc)])
     best = np.argmax(_log_density(model, guesses), axis=0)
     return np.take_along_axis(guesses, best[None], axis=0)[0], scale
 

@@ -150,15 +150,11 @@ class Beta(Prior):
         start, end = _range(low, high, least=0, most=1)
         inside = number("mass", mass, above=0, below=1)
         if inside < end - start - 1e-12:
-            raise ValueError(
-                f"mass must be at least {end - start:g}, which the uniform prior puts in this range"
-            )
+            raise ValueError(f"mass must be at least {end - start:g}, which the uniform prior puts in this range")
         mode = (start + end) / 2
 
         def excess(log_weight: Real) -> Real:
-            held = (
-                cls.peaked_at(mode, 2 + np.expm1(log_weight)).density(mode).log_mass(start - mode, end - mode)
-            )
+            held = cls.peaked_at(mode, 2 + np.expm1(log_weight)).density(mode).log_mass(start - mode, end - mode)
             return held - log_complement(held) - np.log(inside / (1 - inside))
 
         return cls.peaked_at(mode, 2 + np.expm1(solve_increasing(excess, -np.log(end - start), 0, 40)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +16,7 @@ from .tables import Table
 from .tables.limits import quote
 
 _CHECKPOINTS = 60
-_BASELINE = re.compile(
-    r"(?<![a-zäöü])(pre|before|baseline|control|ctrl|placebo|untreated|vorher|avant|antes)", re.I
-)
+_BASELINE = re.compile(r"(?<![a-zäöü])(pre|before|baseline|control|ctrl|placebo|untreated|vorher|avant|antes)", re.I)
 _SUCCESS = re.compile(r"1|y|yes|true|success|pass(ed)?|hit|correct|converted|ja|oui|sí", re.I)
 
 
@@ -64,9 +63,7 @@ def _complete(*columns: pd.Series) -> tuple[Any, list[LeftOut]]:
     for column in columns:
         missing = column.isna().to_numpy() & keep
         if missing.any():
-            left_out.append(
-                LeftOut(f"no value in {quote(str(column.name))}", column.index[missing].to_numpy())
-            )
+            left_out.append(LeftOut(f"no value in {quote(str(column.name))}", column.index[missing].to_numpy()))
         keep &= ~missing
     return keep, left_out
 
@@ -152,9 +149,7 @@ def paired(table: Table, column: str, baseline: str, null: float = 0.0) -> Sampl
     both = table.numbers(column), table.numbers(baseline)
     keep, left_out = _complete(*both)
     first, second = (values.to_numpy()[keep] for values in both)
-    return _one_mean(
-        first - second, f"{column} − {baseline}", null, left_out, [(column, first), (baseline, second)]
-    )
+    return _one_mean(first - second, f"{column} − {baseline}", null, left_out, [(column, first), (baseline, second)])
 
 
 def paired_long(
@@ -162,14 +157,14 @@ def paired_long(
 ) -> Sample:
     """One measurement a row, paired by subject and not by the order of the rows."""
     distinct(column, group, subject)
-    values, labels, subjects = table.numbers(column), table.labels(group), table.labels(subject)
+    values, labels = table.numbers(column), table.labels(group)
+    who, coded = table.coded(subject)
+    names = pd.array(coded, dtype="str")
     in_baseline, other, baseline = _baseline(labels, baseline)
-    keep, left_out = _complete(values, labels, subjects)
-    who, names = subjects.cat.codes.to_numpy(), subjects.cat.categories
+    named = pd.Series(np.where(who < 0, np.float32("nan"), np.float32(0)), values.index, name=subject)
+    keep, left_out = _complete(values, labels, named)
     by_subject = np.full((2, len(names)), np.nan)
-    for side, label, rows in zip(
-        by_subject, (other, baseline), (keep & ~in_baseline, keep & in_baseline), strict=True
-    ):
+    for side, label, rows in zip(by_subject, (other, baseline), (keep & ~in_baseline, keep & in_baseline), strict=True):
         repeats = np.bincount(who[rows], minlength=1)
         if repeats.max() > 1:
             twice = values.index[rows & (who == repeats.argmax())]
@@ -192,13 +187,9 @@ def _two(
     groups: Sequence[tuple[str, Array, Any]], prefix: str, left_out: list[LeftOut], make: Callable[..., Study]
 ) -> Sample:
     """`make` takes each group's mean, SD and size."""
-    summaries = [
-        summarise(values, f"Group {quote(name)}", may_be_constant=True) for name, values, _ in groups
-    ]
+    summaries = [summarise(values, f"Group {quote(name)}", may_be_constant=True) for name, values, _ in groups]
     if not any(sd for _, sd, _ in summaries):
-        raise ValueError(
-            "Neither group varies: within each, every value is the same. A test needs some spread."
-        )
+        raise ValueError("Neither group varies: within each, every value is the same. A test needs some spread.")
     first, second = _so_far(*((values, places) for _, values, places in groups))
     quantity, series = f"{prefix}{groups[0][0]} − {groups[1][0]}", [group[:2] for group in groups]
     study = make(*summaries[0], *summaries[1])
@@ -214,19 +205,15 @@ def two_groups(table: Table, column: str, baseline: str, null: float = 0.0, pool
         places = np.flatnonzero(values.notna())
         groups.append((name, values.to_numpy()[places], places))
         left_out += _complete(values.iloc[: places.max(initial=-1) + 1])[1]  # a short column lacks nothing
-    return _two(groups, "", left_out, lambda *summary: studies.two_means(*summary, null, pooled))
+    return _two(groups, "", left_out, partial(studies.two_means, null=null, pooled=pooled))
 
 
-def _split(
-    values: Array, of: pd.Series, labels: pd.Series, baseline: str | None
-) -> tuple[list[Any], list[LeftOut]]:
+def _split(values: Array, of: pd.Series, labels: pd.Series, baseline: str | None) -> tuple[list[Any], list[LeftOut]]:
     distinct(str(of.name), str(labels.name))
     in_baseline, other, baseline = _baseline(labels, baseline)
     keep, left_out = _complete(of, labels)
     places = np.flatnonzero(keep & ~in_baseline), np.flatnonzero(keep & in_baseline)
-    return [
-        (name, values[rows], rows) for name, rows in zip((other, baseline), places, strict=True)
-    ], left_out
+    return [(name, values[rows], rows) for name, rows in zip((other, baseline), places, strict=True)], left_out
 
 
 def two_groups_long(
@@ -239,7 +226,7 @@ def two_groups_long(
 ) -> Sample:
     values = table.numbers(column)
     groups, left_out = _split(values.to_numpy(), values, table.labels(group), baseline)
-    return _two(groups, f"{column}: ", left_out, lambda *summary: studies.two_means(*summary, null, pooled))
+    return _two(groups, f"{column}: ", left_out, partial(studies.two_means, null=null, pooled=pooled))
 
 
 def _outcomes(table: Table, column: str, success: str | None) -> tuple[Array, pd.Series, str]:

@@ -55,10 +55,7 @@ def fit_scale(data: Likelihood, family: Callable[[float, float], priors.Prior] =
     some = _rows(data, slice(None, None, 1 + count // 2000))
     best = int(np.argmin([misfit(x, some) for x in grid]))
     for low, high in ((grid[max(best - 1, 0)], grid[min(best + 1, 15)]), (least, most)):
-        found = (
-            low
-            + minimize_scalar(lambda x, low=low: misfit(low + x), bounds=(0, high - low), method="bounded").x
-        )
+        found = low + minimize_scalar(lambda x, low=low: misfit(low + x), bounds=(0, high - low), method="bounded").x
         # At an inner edge, the rows that were skipped have moved the peak out of the bracket.
         if not (least < low > found - 1e-3 or most > high < found + 1e-3):
             break
@@ -102,9 +99,7 @@ def screen(
     columns = {name: np.empty(count) for name in _FIELDS}
     for start in range(0, count, _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        result = point_null(
-            _rows(data, rows), _rows(prior, rows), radius[rows] if np.ndim(epsilon) else radius[0]
-        )
+        result = point_null(_rows(data, rows), _rows(prior, rows), radius[rows] if np.ndim(epsilon) else radius[0])
         for name, column in columns.items():
             column[rows] = getattr(result, name)
         if progress:

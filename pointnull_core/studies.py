@@ -27,14 +27,10 @@ def summarise(
     `magnitude` gives the size of those.
     """
     if values.size < 2:
-        raise ValueError(
-            f"{name} has {values.size} usable value{'s' * (values.size != 1)}; a test needs at least 2."
-        )
+        raise ValueError(f"{name} has {values.size} usable value{'s' * (values.size != 1)}; a test needs at least 2.")
     largest = max(magnitude, float(np.abs(values).max()))
     if largest > 1e100 or 0 < largest < 1e-100:
-        raise ValueError(
-            f"{name} has values too {'large' if largest > 1 else 'small'} to square. Change its unit."
-        )
+        raise ValueError(f"{name} has values too {'large' if largest > 1 else 'small'} to square. Change its unit.")
     sd = float(values.std(ddof=1))
     if sd <= 4e-16 * largest or np.ptp(values) == 0:
         if may_be_constant:
@@ -110,9 +106,7 @@ def _size(name: str, n: Any, least: int = 2) -> Real:
 def mean(mean: Any, sd: Any, n: Any, null: float = 0.0) -> Study:
     """One sample, or the differences within pairs."""
     spread, size = number("sd", sd, above=0), _size("n", n)
-    return Study(
-        "mean", number("mean", mean), spread / size**0.5, number("null", null), spread, size - 1, size
-    )
+    return Study("mean", number("mean", mean), spread / size**0.5, number("null", null), spread, size - 1, size)
 
 
 @_sourced
@@ -137,21 +131,15 @@ def two_means(
 @_sourced
 def t_statistic(t: Any, n: Any, n2: Any = None) -> Study:
     """A published t, from one sample or pairs, or from two pooled groups."""
-    _, df, root_n, _ = likelihoods.EffectSize(
-        t, _size("n", n), n2 if n2 is None else _size("n2", n2)
-    ).density(0.0)
+    _, df, root_n, _ = likelihoods.EffectSize(t, _size("n", n), n2 if n2 is None else _size("n2", n2)).density(0.0)
     return Study("t statistic", number("t", t) / root_n, 1 / root_n, 0.0, 1.0, df, n, n2)
 
 
 @_sourced
-def estimate(
-    estimate: Any, se: Any, df: Any = None, n: Any = None, n2: Any = None, null: float = 0.0
-) -> Study:
+def estimate(estimate: Any, se: Any, df: Any = None, n: Any = None, n2: Any = None, null: float = 0.0) -> Study:
     """An estimate and its standard error. The sample sizes, if known, give the SD of one observation."""
     error, df = number("se", se, above=0), df if df is None else number("df", df, least=1)
-    study = Study(
-        "estimate", number("estimate", estimate), error, number("null", null), error, df, n, n2, unit="SE"
-    )
+    study = Study("estimate", number("estimate", estimate), error, number("null", null), error, df, n, n2, unit="SE")
     if n is None:
         if n2 is not None:
             raise ValueError("n must be given if n2 is")
@@ -186,8 +174,7 @@ def proportion(successes: Any, trials: Any, null: float = 0.5) -> Study:
 def two_proportions(successes1: Any, trials1: Any, successes2: Any, trials2: Any, null: float = 0.0) -> Study:
     """The first proportion less the second, with a normal likelihood and the unpooled standard error."""
     (k1, n1), (k2, n2) = (
-        likelihoods.Binomial(k, n).parameters.values()
-        for k, n in ((successes1, trials1), (successes2, trials2))
+        likelihoods.Binomial(k, n).parameters.values() for k, n in ((successes1, trials1), (successes2, trials2))
     )
     first, second = k1 / n1 * (1 - k1 / n1), k2 / n2 * (1 - k2 / n2)
     if not every(first + second > 0):

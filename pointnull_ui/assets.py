@@ -32,6 +32,4 @@ def serve_plotly(request: Request) -> Response:
         return Response(status_code=304, headers=headers)
     if "gzip" not in request.headers.get("accept-encoding", ""):
         return Response(plotly_js(), media_type="text/javascript", headers=headers)
-    return Response(
-        zipped_plotly_js(), media_type="text/javascript", headers=headers | {"Content-Encoding": "gzip"}
-    )
+    return Response(zipped_plotly_js(), media_type="text/javascript", headers=headers | {"Content-Encoding": "gzip"})

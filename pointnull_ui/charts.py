@@ -49,9 +49,7 @@ def _thetas(axis: Axis, data: Likelihood, prior: Prior, *extra: float) -> Any:
     close = np.sinh(np.linspace(-3, 3, 41)) * 0.6
     narrow = [centre + width * close for centre, width in peaks if width < (axis.high - axis.low) / 14]
     theta = np.unique(np.concatenate([axis.grid(71), *narrow, extra]))
-    return theta[
-        (theta >= axis.low) & (theta <= axis.high) & (theta > data.support[0]) & (theta < data.support[1])
-    ]
+    return theta[(theta >= axis.low) & (theta <= axis.high) & (theta > data.support[0]) & (theta < data.support[1])]
 
 
 def _densities(result: pn.Result, axis: Axis) -> tuple[Any, dict[Style, Any]]:
@@ -76,9 +74,7 @@ def beliefs(result: pn.Result, rest: pn.Result, name: str = "θ", widths: float 
     resting = heights if rest is result else _densities(rest, x)[1]
     top = max(resting[POSTERIOR].max(), resting[LIKELIHOOD].max())
     top = max(top, min(resting[PRIOR].max(), 2 * top))
-    alt = (
-        f"The prior, the likelihood and the posterior of {name}. The values within ε of the null are shaded."
-    )
+    alt = f"The prior, the likelihood and the posterior of {name}. The values within ε of the null are shaded."
     figure = Figure("Prior, likelihood and posterior", x, Axis("density", 0, 1.15 * top, names=()), alt)
     figure.negligible(result.null, result.epsilon)
     if isinstance(result.prior, Flat):

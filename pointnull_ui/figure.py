@@ -80,9 +80,7 @@ def _log_ticks(low: float, high: float, most: int) -> Json:
     step = math.ceil((last - first) / most - 1e-9)
     leads = (1, 2, 5) if last - first < most / 2.5 else (1,)
     powers = [p for p in range(math.floor(first), math.ceil(last) + 1) if p % step == 0]
-    ticks = [
-        (lead * 10.0**p, p) for p in powers for lead in leads if low * 0.999 <= lead * 10.0**p <= high * 1.001
-    ]
+    ticks = [(lead * 10.0**p, p) for p in powers for lead in leads if low * 0.999 <= lead * 10.0**p <= high * 1.001]
     words = [format_number(x) if -4 < p < 4 or len(leads) > 1 else format_power(p) for x, p in ticks]
     return {"type": "log", "range": [first, last], "tickvals": [x for x, _ in ticks], "ticktext": words}
 
@@ -110,9 +108,7 @@ class Figure:
 
     def line(self, style: Style, x: Any, y: Any, *, label: bool = True) -> None:
         """A curve, named at its right-hand end."""
-        self._add(
-            x, y, "lines", style.name, line={"color": style.colour, "dash": style.dash, "width": style.width}
-        )
+        self._add(x, y, "lines", style.name, line={"color": style.colour, "dash": style.dash, "width": style.width})
         if style.name:
             self.series.append((style.name, x, y))
         if style.name and label:
@@ -131,20 +127,14 @@ class Figure:
         self._add(x, y, "none", fill="toself", fillcolor=colour, opacity=opacity)
 
     def between(self, colour: str, x: Any, low: Any, high: Any, opacity: float = 0.16) -> None:
-        self.fill(
-            colour, np.concatenate([x, x[::-1]]), np.concatenate([high, (low + 0 * high)[::-1]]), opacity
-        )
+        self.fill(colour, np.concatenate([x, x[::-1]]), np.concatenate([high, (low + 0 * high)[::-1]]), opacity)
 
-    def box(
-        self, colour: str, x: Sequence[float] = (), y: Sequence[float] = (), opacity: float = 0.16
-    ) -> None:
+    def box(self, colour: str, x: Sequence[float] = (), y: Sequence[float] = (), opacity: float = 0.16) -> None:
         """A shaded rectangle. A side that is not given spans the chart."""
         (left, right), (low, high) = x or self.x[1:3], y or self.y[1:3]
         self.fill(colour, [left, right, right, left], [low, low, high, high], opacity)
 
-    def points(
-        self, style: Style, x: Any, y: Any, *, size: float = 11, notes: Any = None, **more: Any
-    ) -> None:
+    def points(self, style: Style, x: Any, y: Any, *, size: float = 11, notes: Any = None, **more: Any) -> None:
         marker = {"color": style.colour, "symbol": style.symbol, "size": size}
         marker["line"] = {"color": PAPER, "width": 1.5 if "open" in style.symbol else 1}
         if notes is not None:
@@ -159,18 +149,14 @@ class Figure:
         self.upright(x)
         marker = {"color": [s.colour for s in heights], "symbol": [s.symbol for s in heights], "size": 12}
         marker |= {"opacity": 1, "line": {"color": marker["color"], "width": 1.8}}
-        self._add(
-            [x] * len(heights), list(heights.values()), "markers", "now", marker=marker, cliponaxis=False
-        )
+        self._add([x] * len(heights), list(heights.values()), "markers", "now", marker=marker, cliponaxis=False)
         self.series += [(f"{style.name} (marked)", [x], [y]) for style, y in heights.items()]
 
     def text(
         self, colour: Any, x: list[float], y: list[float], words: list[str], position: Any, size: int = 14
     ) -> None:
         # A hair inside the ends, where rounding could otherwise hide it.
-        x, y = (
-            [a.at(min(max(a.share(v), 1e-6), 1 - 1e-6)) for v in vs] for a, vs in ((self.x, x), (self.y, y))
-        )
+        x, y = ([a.at(min(max(a.share(v), 1e-6), 1 - 1e-6)) for v in vs] for a, vs in ((self.x, x), (self.y, y)))
         font = {"color": colour, "size": size}
         shown = [plain(word) for word in words]
         self._add(x, y, "text", text=shown, textposition=position, textfont=font, cliponaxis=False)
@@ -219,9 +205,7 @@ class Figure:
                 "colorbar": {"thickness": 12, "outlinewidth": 0, **bar},
             }
         )
-        self.series += [
-            (f"{name} at {self.y.title} = {at:.6g}", x, row) for at, row in zip(y, z, strict=True)
-        ]
+        self.series += [(f"{name} at {self.y.title} = {at:.6g}", x, row) for at, row in zip(y, z, strict=True)]
 
     def _name_curves(self) -> None:
         gap = 0.075

@@ -30,7 +30,7 @@ def routes() -> list[Route]:
 def keep_private() -> None:
     """Two defaults that no setting reaches."""
     # Given an unknown Origin header, Streamlit asks a public service for this machine's address.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # Starlette moves an upload to a temporary file once it passes this size; 0 means never.
     MultiPartParser.spool_max_size = 0
 

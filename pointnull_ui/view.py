@@ -45,9 +45,7 @@ class View:
             "readouts": [readout._asdict() for readout in self.readouts],
             "lead": self.lead,
             "order": list(self.charts),
-            "charts": {
-                name: make().json() for name, make in self.charts.items() if only is None or name in only
-            },
+            "charts": {name: make().json() for name, make in self.charts.items() if only is None or name in only},
         }
 
 

@@ -64,7 +64,8 @@ def show(page: Page, controls: Iterable[Control], settings: Settings) -> None:
         text = settings[control.name]
         bound: dict[str, Any] = _bound(page, control, text) | {"help": control.help}
         if isinstance(control, Slider):
-            st.select_slider(options=_options(control, bound["key"], text), **bound | {"on_change": _release})
+            bound["on_change"] = _release
+            st.select_slider(options=_options(control, bound["key"], text), **bound)
         elif isinstance(control, Text):
             st.text_area(**bound)
             _complain(bound["key"])

@@ -29,9 +29,7 @@ def check_workbook(data: bytes) -> None:
 
 def _check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
-        raise TableError(
-            f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. Save the sheet as CSV."
-        )
+        raise TableError(f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. Save the sheet as CSV.")
 
 
 def _check_extent(rows: int, columns: int, others: int = 0) -> None:

@@ -26,11 +26,7 @@ def read_columns(
     """Type the columns of stripped text. They are taken out of `columns` one by one, to save memory."""
     masks = dict(zip(columns, stored, strict=True))
     units = {name: unit for name in columns if (unit := _number_unit(columns[name])) is not None}
-    found = {
-        name: find_mark(_typed(columns[name], masks[name], unit))
-        for name, unit in units.items()
-        if not decimal
-    }
+    found = {name: find_mark(_typed(columns[name], masks[name], unit)) for name, unit in units.items() if not decimal}
     proven = {mark for mark, _ in found.values() if mark}
     shared = next(iter(proven)) if len(proven) == 1 else None
     data, bad_cells, ambiguous, spellings, notes, used = {}, {}, {}, {}, [], set()
@@ -45,9 +41,7 @@ def read_columns(
                 "Choose the decimal mark, or add a header row that names the columns."
             )
         elif doubtful and not mark and not (point_is_decimal and not matches(cells, ",")):
-            ambiguous[name] = _ask(
-                name, doubtful, index[pc.index(pc.match_substring(cells, doubtful), True).as_py()]
-            )
+            ambiguous[name] = _ask(name, doubtful, index[pc.index(pc.match_substring(cells, doubtful), True).as_py()])
         if name not in units or name in ambiguous:
             data[name] = _text(cells, index)
             continue

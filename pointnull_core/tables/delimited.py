@@ -55,9 +55,7 @@ def read_text(data: bytes, decimal: Mark | None, header: bool | None) -> Grid:
                 *column[layout.header + 1 :].chunks,
             ]
             columns[j] = pa.chunked_array(parts)
-    note = (
-        f"Columns are separated by {NAMES.get(separator, separator)}." if width > 1 else "Read as one column."
-    )
+    note = f"Columns are separated by {NAMES.get(separator, separator)}." if width > 1 else "Read as one column."
     return Grid(
         columns,
         layout,
@@ -179,8 +177,6 @@ def _parse(data: bytes, separator: str, width: int, start: int) -> tuple[list[pa
     for j in range(width):
         if places:
             whole = pa.concat_arrays(columns[j].chunks + patches[j].chunks)
-            columns[j] = pa.chunked_array(
-                whole.take(order[i : i + 2**16]) for i in range(0, len(order), 2**16)
-            )
+            columns[j] = pa.chunked_array(whole.take(order[i : i + 2**16]) for i in range(0, len(order), 2**16))
         columns[j] = pc.utf8_trim(columns[j], _SPACE)
     return columns, list(overlong)

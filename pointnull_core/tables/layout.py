@@ -9,9 +9,7 @@ Row = list[str]
 
 TOTAL = r"(?:grand |sub-?)?totals?|totaal|totale|sum|summe|suma|gesamt|mean|average|avg|mittelwert|moyenne"
 # These are also names and codes (Max, SD), so they count only next to one of the above.
-_STATISTIC = (
-    r"n|count|min|max|minimum|maximum|median|s\.?d\.?|sem?|std\.? ?(?:dev)?|stdev|standard \w+|var\w*"
-)
+_STATISTIC = r"n|count|min|max|minimum|maximum|median|s\.?d\.?|sem?|std\.? ?(?:dev)?|stdev|standard \w+|var\w*"
 _FOOTNOTE = r"(?i)[#*†]|```|(?:notes?|sources?|quelle|exported|generated)\b"
 _UNIT = (
     r"[(\[].*[)\]]|[kcmµμnd]?(?:g|m|l|L|s|mol|Hz|V|Pa)[²³23]?(?:/\w+)?|"
@@ -40,9 +38,7 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
     words = {i: {j for j, cell in enumerate(row) if is_word(cell)} for i, row in filled.items()}
     counted = [i for i in filled if numbers[i]]
     numeric = {
-        j
-        for j in set().union(*numbers.values())
-        if sum((j in numbers[i]) - (j in words[i]) for i in counted) >= 0
+        j for j in set().union(*numbers.values()) if sum((j in numbers[i]) - (j in words[i]) for i in counted) >= 0
     }
     wide = sum(len(numbers[i] | words[i]) > 1 for i in filled) > 1
 
@@ -59,8 +55,7 @@ def find_layout(rows: list[Row], header: bool | None) -> Layout:
         above = order[:place]
         if above and wide and i < order[-1] and not numbers[i] and numeric <= words[i]:
             keyed = i - 1 not in filled and all(
-                0 in words[k] and (0 in numeric or filled[k][0].endswith(":") or not breadth(k))
-                for k in above
+                0 in words[k] and (0 in numeric or filled[k][0].endswith(":") or not breadth(k)) for k in above
             )
             if keyed or all(0 in words[k] and breadth(k) < breadth(i) for k in above):
                 order = order[place:]
@@ -96,9 +91,7 @@ def _is_comment(row: Row, rows: list[Row]) -> bool:
 
 def _is_years(row: Row) -> bool:
     years = [cell for cell in row if is_number(cell)]
-    return (
-        len(years) > 1 and years == sorted(set(years)) and all(re.fullmatch(r"(19|20)\d\d", y) for y in years)
-    )
+    return len(years) > 1 and years == sorted(set(years)) and all(re.fullmatch(r"(19|20)\d\d", y) for y in years)
 
 
 def count_footer(rows: list[Row], numbers: list[int]) -> int:

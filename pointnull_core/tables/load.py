@@ -4,6 +4,7 @@ import os
 from typing import IO
 
 import pandas as pd
+import pyarrow as pa
 
 from .cells import Mark
 from .delimited import read_text
@@ -37,21 +38,20 @@ def load_table(
         raise TableError('The decimal mark must be "." or ",".')
     data = _read(source)
     if len(data) > MAX_BYTES:
-        raise TableError(
-            f"The file is larger than {MAX_BYTES >> 20} MB. Keep only the rows and columns you need."
-        )
+        raise TableError(f"The file is larger than {MAX_BYTES >> 20} MB. Keep only the rows and columns you need.")
     for start, kind in _OTHER.items():
         if data.startswith(start):
-            raise TableError(
-                f"This is {kind}, which cannot be read as a table. Save the data as CSV or xlsx."
-            )
+            raise TableError(f"This is {kind}, which cannot be read as a table. Save the data as CSV or xlsx.")
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return read_workbook(data, sheet, decimal, header)
     if data.startswith((b"$FL2", b"$FL3")):
         return read_spss(data)
     grid = read_text(data, decimal, header)
     del data
-    return to_table(grid, decimal)
+    table = to_table(grid, decimal)
+    del grid
+    pa.default_memory_pool().release_unused()  # the cells as text took several times the room of the table
+    return table
 
 
 def read_table(

@@ -30,9 +30,7 @@ def find_separator(head: str, decimal: Mark | None) -> tuple[str, bool]:
     tables = {separator: [row for row in split(head, separator) if any(row)] for separator in NAMES}
     lines = [" ".join(row).strip() for row in split(head, NONE) if any(row)]
     if not lines:
-        raise TableError(
-            f"No table begins in the first {MARGIN} rows, or a row is too long. Give one row a line."
-        )
+        raise TableError(f"No table begins in the first {MARGIN} rows, or a row is too long. Give one row a line.")
     scores = {separator: _score(rows) for separator, rows in tables.items()}
     if not "".join(lines).strip(",;|"):
         return lines[0][0], False  # bare separators: an empty table
@@ -50,9 +48,7 @@ def find_separator(head: str, decimal: Mark | None) -> tuple[str, bool]:
     uneven = best in (NONE, " ", ",") and 2 * sum(len(line.split()) > 6 for line in lines) > len(lines)
     regular = len(rows) > 2 and best not in (NONE, " ") and len(set(map(len, rows))) == 1
     if not regular and (2 * wordy > len(lines) or (uneven and scores.get(best, 0) < 0.8 * len(lines))):
-        raise TableError(
-            "This is running text, not a table. Give one row a line, with commas or tabs between cells."
-        )
+        raise TableError("This is running text, not a table. Give one row a line, with commas or tabs between cells.")
     if best in ", ":
         return _one_or_more(lines, tables[best], best, decimal)
     return best, False

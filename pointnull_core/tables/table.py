@@ -27,9 +27,7 @@ class Table:
 
     @property
     def number_columns(self) -> list[str]:
-        return [
-            name for name, kind in self.frame.dtypes.items() if kind == "float64" or name in self.ambiguous
-        ]
+        return [name for name, kind in self.frame.dtypes.items() if kind == "float64" or name in self.ambiguous]
 
     def numbers(self, column: str) -> pd.Series:
         """The column as floats, NaN where missing. Refuses if any cell might be misread."""
@@ -56,6 +54,11 @@ class Table:
 
     def labels(self, column: str) -> pd.Series:
         """The column as categories in order of first appearance, ignoring case and surrounding space."""
+        codes, names = self.coded(column)
+        return pd.Series(pd.Categorical.from_codes(codes, pd.Index(names, dtype="str")), self.frame.index, name=column)
+
+    def coded(self, column: str) -> tuple[np.ndarray, pa.Array]:
+        """`labels` as codes, −1 where missing, and their names: far lighter for a million subjects."""
         values = self.spellings.get(column, self._column(column))
         if values.dtype != "float64":
             codes, names = _encode(_arrow(values))
@@ -65,7 +68,7 @@ class Table:
             )
         else:
             codes, numbers = pd.factorize(values.to_numpy())
-            names = spell(numbers)
+            return codes.astype(np.int32), spell(numbers)
         folded = pc.utf8_lower(names)
         if not pc.all(pc.string_is_ascii(names), min_count=0).as_py():
             folded = pa.array([unicodedata.normalize("NFC", name.casefold()) for name in names.to_pylist()])
@@ -75,8 +78,7 @@ class Table:
                 order = np.lexsort((-np.bincount(codes[codes >= 0]), groups))
                 names = names.take(order[np.diff(groups[order], prepend=-1) > 0])
                 codes = np.append(groups, -1)[codes]
-        labels = pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))
-        return pd.Series(labels, index=values.index, name=column)
+        return codes, names
 
     def _column(self, name: str) -> pd.Series:
         if name not in self.frame:

@@ -59,9 +59,7 @@ def _choose(book: Any, sheet: str | None, decimal: Mark | None, header: bool | N
         raise TableError(" ".join(errors[:3]) or "The workbook has no sheets of data. Choose another file.")
     table = max(tables, key=_rank)
     if len(sheets) > 1:
-        table = replace(
-            table, notes=(f"Read sheet {quote(str(table.sheet))} of {len(sheets)}.", *table.notes)
-        )
+        table = replace(table, notes=(f"Read sheet {quote(str(table.sheet))} of {len(sheets)}.", *table.notes))
     return table
 
 

@@ -18,9 +18,7 @@ def left_out_summary(sample: Sample) -> str:
     parts = []
     for reason, rows, subjects in sample.left_out:
         who = "" if subjects is None else f"; subject {some(subjects, len(rows))}"
-        parts.append(
-            f"{len(rows):,} row{'s' * (len(rows) > 1)} with {reason} (row {some(rows, len(rows))}{who})"
-        )
+        parts.append(f"{len(rows):,} row{'s' * (len(rows) > 1)} with {reason} (row {some(rows, len(rows))}{who})")
     return "; ".join(parts) + "."
 
 
@@ -50,9 +48,7 @@ def descriptives(sample: Sample) -> Iterator[tuple[str, str]]:
         given = study.source[1].items()
         yield (
             "Summary given",
-            ", ".join(
-                f"{name} = {x:.10g}" for name, x in given if isinstance(x, float | int) and name != "pooled"
-            ),
+            ", ".join(f"{name} = {x:.10g}" for name, x in given if isinstance(x, float | int) and name != "pooled"),
         )
     if study.has_own_units:
         yield "Estimate", format_number(study.estimate, figures(study.estimate, study.se) + 1)

@@ -50,9 +50,7 @@ class Answer:
             return "Welch's t likelihood, which is approximate"
         if self.study.design == "two proportions":
             return "a normal likelihood, which is approximate"
-        return _MODELS[type(self.result.data).__name__] + ", with pooled variances" * (
-            self.study.design == "pooled"
-        )
+        return _MODELS[type(self.result.data).__name__] + ", with pooled variances" * (self.study.design == "pooled")
 
     @property
     def prior(self) -> str:
@@ -71,22 +69,20 @@ class Answer:
 
     @property
     def conclusion(self) -> str:
-        r, odds = self.result, self.result.log_trusted_odds
+        r, odds, certainty = self.result, self.result.log_trusted_odds, self.question.v.certainty
+        none = f"The probability of no effect is {chance(odds)}"
         if self.verdict == 1:
             sides = {"above": r.posterior_above, "below": r.posterior_below}
             side = max(sides, key=sides.__getitem__)
             clear = sides[side] > 19 * min(sides.values())
             where = f"{side} {format_number(self.study.null, 10)}" if clear else "away from θ₀"
-            return f"**There is an effect.** θ lies {where} by more than ε: the probability of no effect is {chance(odds)}."
+            return f"**There is an effect.** θ lies {where} by more than ε. {none}."
         if self.verdict == -1:
             which = "The effect" if r.alternative == "two-sided" else "Any effect in the direction tested"
             return f"**{which} is negligible.** The probability that it is smaller than ε is {chance(odds)}."
-        if abs(odds) >= math.log(self.question.v.certainty / (1 - self.question.v.certainty)):
-            return f"**Inconclusive.** No effect has probability {chance(odds)}, but that is mostly the prior: the data add little."
-        needed = wording.percent(self.question.v.certainty)
-        return (
-            f"**Inconclusive.** The probability of no effect is {chance(odds)}, short of {needed} either way."
-        )
+        if abs(odds) >= math.log(certainty / (1 - certainty)):
+            return f"**Inconclusive.** {none}, but that is mostly the prior: the data add little."
+        return f"**Inconclusive.** {none}, and a conclusion needs {wording.percent(certainty)} one way or the other."
 
     @property
     def estimate(self) -> tuple[str, str]:
@@ -99,9 +95,7 @@ class Answer:
     def masses(self) -> list[str]:
         r = self.result
         # Beside any mass at all elsewhere, a side is short of 1, however little the log shows it.
-        below, above = (
-            format_log_probability(min(x, -1e-9)) for x in (r.log_posterior_below, r.log_posterior_above)
-        )
+        below, above = (format_log_probability(min(x, -1e-9)) for x in (r.log_posterior_below, r.log_posterior_above))
         return [below, chance(r.log_interval_odds), above]
 
     @property
@@ -112,9 +106,7 @@ class Answer:
             p_value._replace(width=6.3),
             factor._replace(width=8),
             rule._replace(width=11.5),
-            Readout(
-                "Below · within · above ±ε", " · ".join(self.masses), "where θ lies", INTERVAL.colour, 17
-            ),
+            Readout("Below · within · above ±ε", " · ".join(self.masses), "where θ lies", INTERVAL.colour, 17),
             half._replace(note="usual answer", width=6.3),
             Readout("Estimate", estimate, f"95%: {interval}", POSTERIOR.colour, 8.3),
         ]
@@ -137,9 +129,10 @@ class Answer:
         return (
             f"With effects within ε = {self.length(r.epsilon)} of {format_number(self.study.null, 10)} taken as "
             f"negligible and {self.prior}, the data {finding[self.verdict]}: {accounts.statistic(self.sample)}, "
-            f"p {'' if p_value[0] == '>' else '= '}{p_value} ({_SIDES[r.alternative]}), {factor}; the probability of the null went from "
-            f"{chance(r.log_prior_odds)} to {chance(r.log_posterior_odds)}, and the posterior probability of a negligible "
-            f"effect was {chance(r.log_interval_odds)} (posterior median {estimate}, 95% credible interval {interval})."
+            f"p {'' if p_value[0] == '>' else '= '}{p_value} ({_SIDES[r.alternative]}), {factor}; the probability of "
+            f"the null went from {chance(r.log_prior_odds)} to {chance(r.log_posterior_odds)}, and the posterior "
+            f"probability of a negligible effect was {chance(r.log_interval_odds)} (posterior median {estimate}, "
+            f"95% credible interval {interval})."
         )
 
     @property
@@ -148,7 +141,7 @@ class Answer:
         basis = (
             "the posterior probability of the point null"
             if r.stands_in
-            else "the posterior probability of the interval, since its odds and the point null's differed more than twofold"
+            else "the interval's posterior probability, since its odds and the point null's differed over twofold"
         )
         return (
             f"We tested θ = {format_number(self.study.null, 10)} ({_SIDES[r.alternative]}) with {self.model}, and "

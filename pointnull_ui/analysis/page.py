@@ -23,7 +23,9 @@ def _steadiness(answer: Answer, axis: Axis) -> str:
     other = verdicts != answer.verdict
     nearest = [*np.flatnonzero(other & (grid < epsilon))[-1:], *np.flatnonzero(other & (grid > epsilon))[:1]]
     if not nearest:
-        return f" The conclusion is the same for any ε from {format_number(axis.low, 2)} to {format_number(axis.high, 2)}."
+        return (
+            f" The conclusion is the same for any ε from {format_number(axis.low, 2)} to {format_number(axis.high, 2)}."
+        )
     changes = (f"“{pictures.VERDICTS[verdicts[i]]}” at ε ≈ {format_number(grid[i], 2)}" for i in nearest)
     return f" The conclusion turns to {' and '.join(changes)}."
 
@@ -41,16 +43,16 @@ def build(sample: Sample) -> Page:
         try:
             answer = Answer(sample, asked)
         except ValueError as error:
-            return View(f"{str(error)[0].upper()}{str(error)[1:].rstrip('.')}.", charts=shown, headline="**No answer yet.**")
+            return View(
+                f"{str(error)[0].upper()}{str(error)[1:].rstrip('.')}.", charts=shown, headline="**No answer yet.**"
+            )
         try:
             rest = asked if v.rest is v else Question(study, v.rest)
             resting = answer.result if rest is asked else rest.test()
         except ValueError:  # the drag began where there was no prior, and so no axes
             return view(Values(vars(v)))
         epsilon = sliders[asked.name("epsilon")]
-        x, y = pictures.axes(
-            asked, epsilon.stops, sliders["weight" if asked.is_rate else asked.name("scale")].stops
-        )
+        x, y = pictures.axes(asked, epsilon.stops, sliders["weight" if asked.is_rate else asked.name("scale")].stops)
         name = (
             "θ, the proportion"
             if asked.is_rate

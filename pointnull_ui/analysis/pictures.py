@@ -34,9 +34,7 @@ def outlines(sample: Sample) -> list[tuple[str, Any, Any]]:
         else:
             low, high = values.min(), values.max()
             counts, edges = np.histogram(values - low, 50, (0, high - low or 1e-9))
-            drawn.append(
-                (name, (low + edges).repeat(2), 0.7 * np.r_[0, counts.repeat(2), 0] / counts.max() - 0.3)
-            )
+            drawn.append((name, (low + edges).repeat(2), 0.7 * np.r_[0, counts.repeat(2), 0] / counts.max() - 0.3))
     return drawn
 
 
@@ -53,18 +51,10 @@ def data(sample: Sample, drawn: list[tuple[str, Any, Any]], question: Question) 
     null = origin + study.null
     ends = [end for _, x, _ in drawn for end in (x[0], x[-1])]
     title = (
-        _short(sample.quantity)
-        if len(drawn) == 1
-        else "value"
-        if drawn
-        else "θ"
-        if study.has_own_units
-        else "θ, in SD"
+        _short(sample.quantity) if len(drawn) == 1 else "value" if drawn else "θ" if study.has_own_units else "θ, in SD"
     )
     x = spanning(title, origin + low, origin + high, null - resting, null + resting, *ends)
-    alt = (
-        "The data, the estimate with two standard errors either side, and the range that counts as no effect."
-    )
+    alt = "The data, the estimate with two standard errors either side, and the range that counts as no effect."
     figure = Figure("The data", x, Axis("", -0.6, len(drawn) + 0.8, names=()), alt)
     figure.negligible(null, radius)
     for row, ((name, xs, ys), style) in enumerate(zip(drawn, FAMILY, strict=False)):
@@ -89,9 +79,7 @@ def robustness(question: Question, epsilons: Axis, widths: Axis) -> Figure:
     figure = Figure("Where would the conclusion change?", epsilons, widths, alt)
     ticks = {"tickvals": list(VERDICTS), "ticktext": list(VERDICTS.values())}
     colours = NEGLIGIBLE.colour, GRID, EFFECT.colour
-    figure.heatmap(
-        "conclusion (−1 negligible, 1 effect)", x, y, verdicts, 1.5, colours, smooth=False, **ticks
-    )
+    figure.heatmap("conclusion (−1 negligible, 1 effect)", x, y, verdicts, 1.5, colours, smooth=False, **ticks)
     figure.points(Style("your choice", INK), [question.epsilon], [question.width()], size=14)
     figure.text(INK, [question.epsilon], [question.width()], ["\u2002you"], "top right")
     return figure
@@ -101,9 +89,7 @@ def _running(sample: Sample, question: Question) -> pn.Result:
     assert sample.running is not None
     # ε and the prior keep one meaning throughout, so a yardstick that is not the model's own is held fixed.
     fixed = sample.running.design in ("welch", "two proportions")
-    return question.test(
-        study=replace(sample.running, yardstick=sample.study.yardstick) if fixed else sample.running
-    )
+    return question.test(study=replace(sample.running, yardstick=sample.study.yardstick) if fixed else sample.running)
 
 
 def accumulating(sample: Sample, question: Question) -> Figure:
@@ -116,17 +102,11 @@ def accumulating(sample: Sample, question: Question) -> Figure:
     return charts.curves(figure, sample.counts, {P_VALUE: result.p_value} | charts.answers(result))
 
 
-def axes(
-    question: Question, epsilon_stops: tuple[float, ...], width_stops: tuple[float, ...]
-) -> tuple[Axis, Axis]:
+def axes(question: Question, epsilon_stops: tuple[float, ...], width_stops: tuple[float, ...]) -> tuple[Axis, Axis]:
     """The robustness map's axes: the sliders' own ranges, stretched to hold a typed value."""
     rest = Question(question.study, question.v.rest)
     unit = (
-        ""
-        if question.is_rate
-        else f", in {question.study.unit}"
-        if question.standardised
-        else ", in the data's units"
+        "" if question.is_rate else f", in {question.study.unit}" if question.standardised else ", in the data's units"
     )
     name = "weight of the prior" if question.is_rate else f"width of the prior{unit}"
     x = Axis(f"ε{unit}", min(epsilon_stops[0], rest.epsilon), max(epsilon_stops[-1], rest.epsilon), log=True)

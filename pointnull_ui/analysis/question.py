@@ -14,7 +14,9 @@ from ..controls import Control, Values, choice, linear, logarithmic
 FAMILIES = {"cauchy": "Cauchy", "normal": "Normal", "t": "Student's t"}
 _STATED = {"scale": "By its width", "range": "As so much within a range"}
 _SIDES = {"two-sided": "Either direction", "greater": "Greater than θ₀", "less": "Less than θ₀"}
-_EPSILON_HELP = "Anything closer than this to the null value counts as no effect. Choose it from your subject, not from the data."
+_EPSILON_HELP = (
+    "Anything closer than this to the null value counts as no effect. Choose it from your subject, not from the data."
+)
 _BY_SCALE, _BY_RANGE = {"stated": ("scale",)}, {"stated": ("range",)}
 
 
@@ -41,23 +43,34 @@ def _lengths(study: Study, own: bool) -> list[Control]:
     named = {"√2/2": scale} if scale == 0.5**0.5 else {}
 
     def offset(name: str, label: str, steps: int, **more: Any) -> Control:
-        return linear(
-            f"{name}{tail}", f"{label}{unit}", steps * step, -100 * step, 100 * step, step, **signed, **more
-        )
+        return linear(f"{name}{tail}", f"{label}{unit}", steps * step, -100 * step, 100 * step, step, **signed, **more)
 
     return [
         logarithmic(
-            f"epsilon{tail}", f"ε, smallest effect that matters{unit}", _rounded(epsilon), epsilon / 20, epsilon * 20,
-            help=_EPSILON_HELP, when=when, **positive,
+            f"epsilon{tail}",
+            f"ε, smallest effect that matters{unit}",
+            _rounded(epsilon),
+            epsilon / 20,
+            epsilon * 20,
+            help=_EPSILON_HELP,
+            when=when,
+            **positive,
         ),
         logarithmic(
-            f"scale{tail}", f"Width of the prior{unit}", next(iter(named), _rounded(scale)), scale / 15, scale * 15,
-            help="How large an effect you would expect, if there is one.", named=named, when=when | _BY_SCALE, **positive,
+            f"scale{tail}",
+            f"Width of the prior{unit}",
+            next(iter(named), _rounded(scale)),
+            scale / 15,
+            scale * 15,
+            help="How large an effect you would expect, if there is one.",
+            named=named,
+            when=when | _BY_SCALE,
+            **positive,
         ),
         offset("from", "Range from, relative to θ₀", -50, when=when | _BY_RANGE),
         offset("to", "Range up to, relative to θ₀", 50, when=when | _BY_RANGE),
         offset("centre", "Its centre, relative to θ₀", 0, when=when | _BY_SCALE, place="more"),
-    ]  # fmt: skip
+    ]
 
 
 def _suffix(study: Study, own: bool) -> str:
@@ -70,17 +83,30 @@ def _rates(study: Study) -> list[Control]:
     shares = {"limits": (0, 1)}
     return [
         logarithmic(
-            "epsilon_rate", "ε, smallest difference that matters", _rounded(epsilon), epsilon / 1000, 4 * epsilon,
-            help=_EPSILON_HELP, limits=(1e-15, 0.999 * max(null, 1 - null)),
+            "epsilon_rate",
+            "ε, smallest difference that matters",
+            _rounded(epsilon),
+            epsilon / 1000,
+            4 * epsilon,
+            help=_EPSILON_HELP,
+            limits=(1e-15, 0.999 * max(null, 1 - null)),
         ),
         logarithmic(
-            "weight", "Weight of the beta prior, a + b", 2, 2, 2000, limits=(2, 1e9), when=_BY_SCALE,
+            "weight",
+            "Weight of the beta prior, a + b",
+            2,
+            2,
+            2000,
+            limits=(2, 1e9),
+            when=_BY_SCALE,
             help="2 is the uniform prior. More gathers the prior around its peak.",
         ),
         linear("from_rate", "Range from", _rounded(null / 2), 0, 1, 0.005, when=_BY_RANGE, **shares),
-        linear("to_rate", "Range up to", _rounded(min(1.5 * null, (1 + null) / 2)), 0, 1, 0.005, when=_BY_RANGE, **shares),
+        linear(
+            "to_rate", "Range up to", _rounded(min(1.5 * null, (1 + null) / 2)), 0, 1, 0.005, when=_BY_RANGE, **shares
+        ),
         linear("peak", "Peak of the prior", null, 0, 1, 0.005, when=_BY_SCALE, place="more", **shares),
-    ]  # fmt: skip
+    ]
 
 
 def controls(study: Study) -> list[Control]:
@@ -113,11 +139,7 @@ def controls(study: Study) -> list[Control]:
     lengths, units = _lengths(study, own=False), []
     if study.has_own_units:
         lengths += _lengths(study, own=True)
-        units = [
-            choice(
-                "units", "Give ε and the prior in", {"standard": f"{study.unit}s", "own": "the data's units"}
-            )
-        ]
+        units = [choice("units", "Give ε and the prior in", {"standard": f"{study.unit}s", "own": "the data's units"})]
     family = choice(
         "prior",
         "Shape of the prior",
@@ -168,16 +190,12 @@ class Question:
             if v.stated == "scale":
                 return priors.Beta.peaked_at(v.peak, v.weight)
             if v.mass < v.to_rate - v.from_rate:
-                raise ValueError(
-                    "The range needs at least the probability that the uniform prior gives it: its width."
-                )
+                raise ValueError("The range needs at least the probability that the uniform prior gives it: its width.")
             return priors.Beta.holding(v.mass, v.from_rate, v.to_rate)
         family: Any = {"cauchy": priors.Cauchy, "normal": priors.Normal, "t": priors.StudentT}[v.prior]
         shape = {"df": v.prior_df} if v.prior == "t" else {}
         if v.stated == "range":
-            return family.holding(
-                v.mass, self.null + self._length("from"), self.null + self._length("to"), **shape
-            )
+            return family.holding(v.mass, self.null + self._length("from"), self.null + self._length("to"), **shape)
         return family(loc=self.null + self._length("centre"), scale=self._length("scale"), **shape)
 
     def width(self) -> float:

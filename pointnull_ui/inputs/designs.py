@@ -24,9 +24,7 @@ DESIGNS = {
     "two_proportions": "Two proportions",
 }
 VARIANCES = {False: "Welch: may differ", True: "Pooled: equal"}
-IDENTIFIER = (
-    r"(.*[ _])?(id|no|nr|number|index)\.?|subj(ect)?|participant|patient|person|pair|case|row|unit|plant"
-)
+IDENTIFIER = r"(.*[ _])?(id|no|nr|number|index)\.?|subj(ect)?|participant|patient|person|pair|case|row|unit|plant"
 
 
 class Columns:
@@ -36,16 +34,12 @@ class Columns:
         head = table.frame.head(5000)
         self.all = list(head.columns)
         counters = [
-            n
-            for n in head.select_dtypes("number")
-            if len(head) > 2 and list(head[n]) == list(range(1, len(head) + 1))
+            n for n in head.select_dtypes("number") if len(head) > 2 and list(head[n]) == list(range(1, len(head) + 1))
         ]
         self.ids = [name for name in self.all if name in counters[:1] or re.fullmatch(IDENTIFIER, name, re.I)]
         kinds = {name: head[name].dropna().astype("str").str.casefold().nunique() for name in self.all}
         self.numbers = table.number_columns
-        self.binary = [
-            name for name in self.all if kinds[name] == 2 < head[name].count() and name not in self.ids
-        ]
+        self.binary = [name for name in self.all if kinds[name] == 2 < head[name].count() and name not in self.ids]
         few = [n for n in self.all if n not in self.numbers + self.ids and kinds[n] <= min(10, len(head) / 2)]
         self.groups = sorted(dict.fromkeys(self.binary + few), key=lambda name: name in self.numbers)
         self.measures = [name for name in self.numbers if name not in self.ids + self.binary]
@@ -54,9 +48,7 @@ class Columns:
     @property
     def design(self) -> str:
         if not self.measures:
-            return (
-                "two_proportions" if len(self.binary) > 1 else "proportion" if self.binary else "one_sample"
-            )
+            return "two_proportions" if len(self.binary) > 1 else "proportion" if self.binary else "one_sample"
         if self.groups and len(self.measures) == 1:
             return "paired_long" if self.repeated else "two_groups_long"
         return "paired" if len(self.measures) == 2 else "two_groups_long" if self.groups else "one_sample"
@@ -67,9 +59,7 @@ def layout_key(slot: str, table: Table) -> str:
     return f"{slot}:{hash(tuple(table.frame.columns))}"
 
 
-def pick_level(
-    label: str, key: str, table: Table, column: str, order: Callable[..., list[str]]
-) -> str | None:
+def pick_level(label: str, key: str, table: Table, column: str, order: Callable[..., list[str]]) -> str | None:
     """One of a column's two labels. With any other number the test itself will say what is wrong."""
     names = kept(f"{key}:labels", (ref(table), column), lambda: list(table.labels(column).cat.categories[:3]))
     return fields.select(label, key, order(names), width=150) if 1 <= len(names) <= 2 else None
@@ -81,37 +71,25 @@ def _roles(design: str, key: str, table: Table, columns: Columns) -> dict[str, A
         pair = numbers[:2]
         named = samples.baseline_first(pair)[0]
         baseline = named if samples.is_baseline(named) else pair[0]
-        column = fields.select(
-            "Compare", f"{key}:first", numbers, next((n for n in pair if n != baseline), None)
-        )
+        column = fields.select("Compare", f"{key}:first", numbers, next((n for n in pair if n != baseline), None))
         return {
             "column": column,
             "baseline": fields.select("With (subtracted)", f"{key}:second", numbers, baseline),
         }
     roles: dict[str, Any] = {}
     if design.endswith(("proportion", "proportions")):
-        roles["column"] = fields.select(
-            "Outcome", f"{key}:outcome", columns.all, (columns.binary or columns.all)[-1]
-        )
-        roles["success"] = pick_level(
-            "Success is", f"{key}:success", table, roles["column"], samples.success_first
-        )
+        roles["column"] = fields.select("Outcome", f"{key}:outcome", columns.all, (columns.binary or columns.all)[-1])
+        roles["success"] = pick_level("Success is", f"{key}:success", table, roles["column"], samples.success_first)
     else:
         roles["column"] = fields.select("Values", f"{key}:values", numbers)
     if design not in ("one_sample", "proportion"):
         others = [name for name in columns.groups + columns.all if name != roles["column"]] or columns.all
         label = "Condition" if design == "paired_long" else "Group"
         roles["group"] = fields.select(label, f"{key}:group", columns.all, others[0], width=150)
-        roles["baseline"] = pick_level(
-            "Subtracted", f"{key}:baseline", table, roles["group"], samples.baseline_first
-        )
+        roles["baseline"] = pick_level("Subtracted", f"{key}:baseline", table, roles["group"], samples.baseline_first)
     if design == "paired_long":
-        spare = [
-            name for name in columns.repeated + columns.all if name not in (roles["column"], roles["group"])
-        ]
-        roles["subject"] = fields.select(
-            "Subject", f"{key}:subject", columns.all, next(iter(spare), None), width=150
-        )
+        spare = [name for name in columns.repeated + columns.all if name not in (roles["column"], roles["group"])]
+        roles["subject"] = fields.select("Subject", f"{key}:subject", columns.all, next(iter(spare), None), width=150)
     return roles
 
 

@@ -32,21 +32,15 @@ def ways(key: str, options: Sequence[str]) -> str:
     return chosen or options[0]
 
 
-def select(
-    label: str, key: str, options: Mapping[Any, str] | Sequence[str], default: Any = None, **more: Any
-) -> Any:
+def select(label: str, key: str, options: Mapping[Any, str] | Sequence[str], default: Any = None, **more: Any) -> Any:
     labels = options if isinstance(options, Mapping) else {option: option for option in options}
     if st.session_state.get(key, NONE * 2) not in labels:
         st.session_state[key] = default if default in labels else next(iter(labels))
     more.setdefault("width", 190)
-    return st.selectbox(
-        label, list(labels), format_func=labels.__getitem__, key=key, persist_state="session", **more
-    )
+    return st.selectbox(label, list(labels), format_func=labels.__getitem__, key=key, persist_state="session", **more)
 
 
-def optional(
-    label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any
-) -> str | None:
+def optional(label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any) -> str | None:
     chosen = select(label, key, [NONE, *options], default, **more)
     return None if chosen == NONE else chosen
 

@@ -57,9 +57,7 @@ def _summary_roles(layout: str, key: str, columns: designs.Columns) -> dict[str,
         roles[role] = fields.select(label, f"{key}:{role}", numbers, default, width=150)
     for role in optional:
         label, pattern = _ROLES[role]
-        roles[role] = fields.optional(
-            label, f"{key}:{role}", numbers, fields.guess(numbers, pattern), width=140
-        )
+        roles[role] = fields.optional(label, f"{key}:{role}", numbers, fields.guess(numbers, pattern), width=140)
     named = [name for name in columns.all if name not in numbers] + columns.ids
     roles["name"] = fields.optional("Name", f"{key}:name", columns.all, next(iter(named), None), width=150)
     if layout == "intervals":
@@ -71,9 +69,7 @@ def _summary_roles(layout: str, key: str, columns: designs.Columns) -> dict[str,
 
 def _raw_roles(key: str, table: Table, columns: designs.Columns) -> dict[str, Any]:
     group = fields.optional("Group, if two", f"{key}:group", columns.all, next(iter(columns.binary), None))
-    baseline = group and designs.pick_level(
-        "Subtracted", f"{key}:baseline", table, group, samples.baseline_first
-    )
+    baseline = group and designs.pick_level("Subtracted", f"{key}:baseline", table, group, samples.baseline_first)
     st.session_state.setdefault(f"{key}:skip", [name for name in columns.ids if name in columns.numbers])
     skipped = st.multiselect(
         "Columns that are not outcomes", columns.numbers, key=f"{key}:skip", persist_state="session"
@@ -86,9 +82,7 @@ def _ask() -> tuple[Batch, Table | None]:
     with st.container(horizontal=True, vertical_alignment="center"):
         way = fields.ways(f"{SLOT}:way", ["Example", source.UPLOAD, source.PASTE])
         if way == "Example":
-            st.markdown(
-                "**Simulated data:** 60 made-up experiments, with each estimate and its standard error."
-            )
+            st.markdown("**Simulated data:** 60 made-up experiments, with each estimate and its standard error.")
             return example(), None
     table = source.table(SLOT, way)
     if table is None:
@@ -102,15 +96,9 @@ def _ask() -> tuple[Batch, Table | None]:
         if all(fields.guess(columns.numbers, _ROLES[r][1]) for r in needed[k != "t_statistics" :])
     )
     with st.container(horizontal=True):
-        layout = fields.select(
-            "The table holds", f"{key}:layout", LAYOUTS, next(fitting, "outcomes"), width=240
-        )
-        roles = (
-            _raw_roles(key, table, columns) if layout == "outcomes" else _summary_roles(layout, key, columns)
-        )
-    return kept(
-        f"{SLOT}:data", (ref(table), layout, roles), lambda: getattr(batches, layout)(table, **roles)
-    ), table
+        layout = fields.select("The table holds", f"{key}:layout", LAYOUTS, next(fitting, "outcomes"), width=240)
+        roles = _raw_roles(key, table, columns) if layout == "outcomes" else _summary_roles(layout, key, columns)
+    return kept(f"{SLOT}:data", (ref(table), layout, roles), lambda: getattr(batches, layout)(table, **roles)), table
 
 
 def ask() -> tuple[Batch, Table | None] | None:

@@ -68,9 +68,7 @@ def ask() -> Given | None:
         try:
             given = _ask()
             if given and not abs(given.sample.study.statistic) <= 1e6:
-                raise ValueError(
-                    "The estimate lies over a million standard errors from θ₀. Check θ₀ and the units."
-                )
+                raise ValueError("The estimate lies over a million standard errors from θ₀. Check θ₀ and the units.")
         except ValueError as error:
             fields.refuse(error)
             return None

@@ -31,7 +31,7 @@ def _forget(slot: str) -> None:
 
 def _uploaded(slot: str) -> tuple[str, bytes] | None:
     about = (
-        f"CSV, TSV, text, xlsx, ods or SPSS .sav, up to {MAX_BYTES // 10**6} MB and {MAX_ROWS:,} rows. "
+        f"CSV, TSV, text, xlsx, ods or SPSS .sav, up to {MAX_BYTES >> 20} MB and {MAX_ROWS:,} rows. "
         "It stays in your session's memory."
     )
     file = st.file_uploader(about, key=f"{slot}:uploader", on_change=_keep_upload, args=(slot,))
@@ -46,9 +46,7 @@ def _uploaded(slot: str) -> tuple[str, bytes] | None:
 
 
 def _pasted(slot: str) -> tuple[str, bytes] | None:
-    label = (
-        "Copy cells from a spreadsheet, with their headings, and paste them here. Then click outside the box."
-    )
+    label = "Copy cells from a spreadsheet, with their headings, and paste them here. Then click outside the box."
     text = st.text_area(label, key=f"{slot}:pasted", persist_state="session", height=120)
     return (text, text.encode(errors="replace")) if text.strip() else None
 
@@ -61,9 +59,7 @@ def table(slot: str, way: str) -> Table | None:
     identity, content = given
     # Its sheets are remembered apart from the table, so that a sheet that is refused can be left again.
     known, sheets = st.session_state.get(f"{slot}:sheets", (None, ()))
-    sheet, decimal, header = (
-        st.session_state.get(f"{slot}:{part}") for part in ("sheet", "decimal", "header")
-    )
+    sheet, decimal, header = (st.session_state.get(f"{slot}:{part}") for part in ("sheet", "decimal", "header"))
     options: dict[str, Any] = {"decimal": decimal or None, "header": header == "names" if header else None}
     options["sheet"] = sheet if known == identity and sheet in sheets else None
     read = None
@@ -85,9 +81,7 @@ def _reading_options(slot: str, sheets: tuple[str, ...], read: Table | None) -> 
     with st.expander(f"How it was read{size}", expanded=unsure):
         with st.container(horizontal=True):
             if len(sheets) > 1:
-                fields.select(
-                    "Sheet", f"{slot}:sheet", {"": "The first with numbers"} | {s: s for s in sheets}
-                )
+                fields.select("Sheet", f"{slot}:sheet", {"": "The first with numbers"} | {s: s for s in sheets})
             fields.select("Decimal mark", f"{slot}:decimal", _DECIMALS)
             fields.select("The first row holds", f"{slot}:header", _HEADERS)
         if read:

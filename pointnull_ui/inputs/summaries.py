@@ -51,9 +51,7 @@ FORMS = {
         studies.two_means,
         _groups(mean=("Mean", "24.1", "21.3"), sd=("SD", "5.2", "4.6"), n=("n", "40", "38")) | _NULL,
     ),
-    "t_statistic": Form(
-        "t and n", studies.t_statistic, {"t": ("t", "2.3"), "n": ("n", "23"), "n2": _SIZES["n2"]}
-    ),
+    "t_statistic": Form("t and n", studies.t_statistic, {"t": ("t", "2.3"), "n": ("n", "23"), "n2": _SIZES["n2"]}),
     "estimate": Form(
         "Estimate and standard error",
         studies.estimate,
@@ -97,9 +95,7 @@ def adopt_link(slot: str) -> None:
     if kind not in FORMS:
         st.warning(f"The link asks for a summary of an unknown kind, {literal(kind[:40])}, so it is ignored.")
         return
-    st.session_state.update(
-        {f"{slot}:way": WAY, f"{slot}:form": kind, f"{slot}:pooled": query.get("pooled") == "1"}
-    )
+    st.session_state.update({f"{slot}:way": WAY, f"{slot}:form": kind, f"{slot}:pooled": query.get("pooled") == "1"})
     st.session_state.update({f"{slot}:{kind}:{name}": query.get(name, "")[:40] for name in FORMS[kind].boxes})
     st.session_state[f"{slot}:link"] = {
         name: query[name] for name in ("summary", "pooled", *FORMS[kind].boxes) if name in query
@@ -114,12 +110,9 @@ def sample(slot: str) -> Sample:
         )
         form = FORMS[kind]
         typed = {
-            name: fields.text(label, f"{slot}:{kind}:{name}", example)
-            for name, (label, example) in form.boxes.items()
+            name: fields.text(label, f"{slot}:{kind}:{name}", example) for name, (label, example) in form.boxes.items()
         }
-        more = (
-            {"pooled": fields.select("Variances", f"{slot}:pooled", VARIANCES)} if kind == "two_means" else {}
-        )
+        more = {"pooled": fields.select("Variances", f"{slot}:pooled", VARIANCES)} if kind == "two_means" else {}
     given = {}
     for name, (label, _) in form.boxes.items():
         if (value := fields.number(label, typed[name])) is not None:

@@ -48,9 +48,7 @@ def _controls(batch: Batch) -> list[Control]:
     # Without a standard deviation, the typical standard error is the only length that moves with the unit.
     typical = float(np.median(batch.se))
     tail, unit = ("", " (SD)") if batch.standardised else ("_own", "")
-    epsilon, scale = (
-        (0.1, 0.707) if batch.standardised else (float(f"{typical:.3g}"), float(f"{5 * typical:.3g}"))
-    )
+    epsilon, scale = (0.1, 0.707) if batch.standardised else (float(f"{typical:.3g}"), float(f"{5 * typical:.3g}"))
     limits = {"limits": (1e-6 * epsilon, 1e6 * scale)}
     one_epsilon = logarithmic(
         f"epsilon{tail}",
@@ -107,13 +105,14 @@ class Screening:
 
     def judge(self, v: Values, progress: Callable[[float], object] | None = None) -> Judged:
         scale = self._fitted(v.prior) if v.width == "fitted" else getattr(v, f"scale{self._tail}")
-        epsilon, last = self._epsilon(v) or self.batch.epsilon, self._last
+        epsilon: Any = self._epsilon(v) or self.batch.epsilon
+        last = self._last
         key = v.prior, scale, self._epsilon(v)
         if last is None or last[0] != key:
             last = self._last = (
                 key,
                 pn.screen(self.batch.data, _FAMILIES[v.prior](0, scale), epsilon, progress),
-            )  # type: ignore[arg-type]
+            )
         return Judged(last[1], scale, epsilon, v.fdr)
 
     def _dots(self, figure: Figure, kinds: Any, x: Any, y: Any) -> Figure:
@@ -141,9 +140,7 @@ class Screening:
 
     def _funnel(self, v: Values, judged: Judged) -> Figure:
         batch = self.batch
-        reach = max(
-            np.quantile(np.abs(batch.estimate), 0.95), self._epsilon(v.rest) or 0, np.median(batch.se)
-        )
+        reach = max(np.quantile(np.abs(batch.estimate), 0.95), self._epsilon(v.rest) or 0, np.median(batch.se))
         x = spanning("estimate, in SD" if batch.standardised else "estimate", -reach, reach)
         y = Axis("standard error", batch.se.min() / 1.5, batch.se.max() * 1.5, log=True)
         alt = "Each test's estimate against its standard error, with the negligible range shaded."

@@ -35,9 +35,16 @@ def frame(batch: Batch, judged: Judged) -> pd.DataFrame:
     s, good = judged.screen, batch.good
     point = s.log_prior_odds + s.log_bf01
     chances = (
-        np.exp(s.log_p_value), s.adjusted_p_value, s.interval_posterior, s.expected_fdr, expit(s.log_prior_odds),
-        expit(point), expit(s.log_bf01), np.exp(s.log_posterior_below), np.exp(s.log_posterior_above),
-    )  # fmt: skip
+        np.exp(s.log_p_value),
+        s.adjusted_p_value,
+        s.interval_posterior,
+        s.expected_fdr,
+        expit(s.log_prior_odds),
+        expit(point),
+        expit(s.log_bf01),
+        np.exp(s.log_posterior_below),
+        np.exp(s.log_posterior_above),
+    )
     numbers = {"Estimate": batch.estimate, "SE": batch.se, **dict(zip(_CHANCES, chances, strict=True))}
     numbers |= {
         "ε": judged.epsilon,
@@ -51,21 +58,15 @@ def frame(batch: Batch, judged: Judged) -> pd.DataFrame:
         column[good] = values
         return column
 
-    kinds = pd.Categorical.from_codes(
-        placed(judged.kinds, 4), [*(style.name for style in KINDS), "not tested"]
-    )
+    kinds = pd.Categorical.from_codes(placed(judged.kinds, 4), [*(style.name for style in KINDS), "not tested"])
     columns = {"Row": batch.names.index, "Test": batch.names.array, "Picked by": kinds}
     columns |= {} if good.all() else {"Problem": batch.problems.fillna("").array}
-    return pd.DataFrame(
-        columns | {name: placed(values, np.nan) for name, values in numbers.items()}, copy=False
-    )
+    return pd.DataFrame(columns | {name: placed(values, np.nan) for name, values in numbers.items()}, copy=False)
 
 
 def _rows(table: pd.DataFrame) -> Any:
     for start in range(0, len(table), 5000):
-        yield from zip(
-            *(column.tolist() for _, column in table.iloc[start : start + 5000].items()), strict=True
-        )
+        yield from zip(*(column.tolist() for _, column in table.iloc[start : start + 5000].items()), strict=True)
 
 
 def csv(table: pd.DataFrame) -> bytes:

@@ -40,9 +40,7 @@ def table(v: Values) -> str:
 PAGE = Page(
     "cauchy",
     [
-        example.epsilon_slider(
-            0.417, 0.02, 10, include=(0.714, 1.021, 1.189, 1.336, 0.87, 1.64, 2.76, 3.67, 4.84)
-        ),
+        example.epsilon_slider(0.417, 0.02, 10, include=(0.714, 1.021, 1.189, 1.336, 0.87, 1.64, 2.76, 3.67, 4.84)),
         linear("x", "x, the observation", 12.7, 0, 20, 0.1, limits=(0, 1e6), help="x = 12.7 gives p = 0.05."),
         logarithmic("scale", "Scale of the prior", 2, 0.1, 100, limits=(1e-3, 1e6)),
         *example.shared_controls("observation x", 0.05, 0.5),

@@ -33,9 +33,7 @@ def _read_differences(text: str) -> tuple[float, ...]:
         raise ValueError(f"Item {np.isnan(numbers).argmax() + 1} of the list is a missing value. Remove it.")
     _, sd, _ = summarise(numbers, "The list")
     if not 1e-6 <= sd <= 1e6:
-        raise ValueError(
-            "The list must have a standard deviation from 0.000001 to 1,000,000. Change its unit."
-        )
+        raise ValueError("The list must have a standard deviation from 0.000001 to 1,000,000. Change its unit.")
     return tuple(numbers.tolist())
 
 
@@ -63,9 +61,7 @@ def _pairs() -> Figure:
     alt = "The heights of Darwin's 15 pairs. The crossed plant is the taller in 13 of them."
     figure = Figure("Darwin's 15 pairs", Axis("pair", 0.3, 15.7), Axis("height, inches", 10, 26), alt)
     gaps = np.full(15, np.nan)
-    figure.line(
-        Style("", GREY, width=1.5), np.c_[pair, pair, gaps].ravel(), np.c_[crossed, selfed, gaps].ravel()
-    )
+    figure.line(Style("", GREY, width=1.5), np.c_[pair, pair, gaps].ravel(), np.c_[crossed, selfed, gaps].ravel())
     figure.points(DATA.called("crossed"), pair, crossed)
     figure.points(Style("selfed", GOLD, symbol="square"), pair, selfed)
     figure.text([DATA.colour, GOLD], [1, 4], [25, 25], ["● crossed", "■ selfed"], "middle right")

@@ -39,9 +39,7 @@ def n_slider(default: float = 10, high: float = 1e6, **more: Any) -> Slider:
 
 def tau_slider(high: float = 1000, **more: Any) -> Slider:
     label, help_text = "τ, width of the prior", "How large an effect is expected, if there is one."
-    return logarithmic(
-        "tau", label, "√2", 0.1, high, named={"√2": 2**0.5}, limits=(1e-3, 1e6), help=help_text, **more
-    )
+    return logarithmic("tau", label, "√2", 0.1, high, named={"√2": 2**0.5}, limits=(1e-3, 1e6), help=help_text, **more)
 
 
 def p_slider() -> Slider:
@@ -140,9 +138,7 @@ class Study:
     def matching_chart(self, least: float, most: float) -> Figure:
         axis, outcomes, x, now = self._along()
         low, high = self.matching
-        reach = [
-            x * factor for x in (*self.rest.matching, self.v.rest.epsilon) if x > 0 for factor in (0.7, 1.4)
-        ]
+        reach = [x * factor for x in (*self.rest.matching, self.v.rest.epsilon) if x > 0 for factor in (0.7, 1.4)]
         y = Axis("ε", min(least, *reach), max(most, *reach), log=True)
         alt = f"The ε at which P(H₀|x, ε) equals the p-value. The matching interval is {wording.span(low, high)}."
         figure = Figure("Which ε makes the two equal?", axis, y, alt)

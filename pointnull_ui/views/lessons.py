@@ -29,9 +29,7 @@ def _height(top: float) -> Axis:
     return Axis("density", 0, 1.2 * top, names=())
 
 
-def _shade(
-    figure: Figure, colour: str, density: priors.Prior, low: float, high: float, opacity: float = 0.25
-) -> None:
+def _shade(figure: Figure, colour: str, density: priors.Prior, low: float, high: float, opacity: float = 0.25) -> None:
     x = np.linspace(figure.x.within(low), figure.x.within(high), 41)
     figure.between(colour, x, 0, density.pdf(x), opacity)
 
@@ -45,9 +43,7 @@ def _odds(v: Values) -> View:
     def chart() -> Figure:
         x = decades("B₀₁, the Bayes factor for H₀", 0.001, 1000)
         alt = "The posterior probability of H₀ against the Bayes factor, with the grades of evidence shaded."
-        figure = Figure(
-            f"From your prior to your posterior, on the {v.scale} scale", x, Axis("P(H₀|x)", 0, 1.13), alt
-        )
+        figure = Figure(f"From your prior to your posterior, on the {v.scale} scale", x, Axis("P(H₀|x)", 0, 1.13), alt)
         steps, words = SCALES[v.scale]
         middles = []
         for low, high in pairwise((*steps, x.high)):
@@ -94,9 +90,7 @@ def _simple(v: Values) -> View:
 
     def chart() -> Figure:
         x = Axis("x, the observation", -5, 7)
-        alt = (
-            "The density of the observation under each hypothesis, with their heights at the observed value."
-        )
+        alt = "The density of the observation under each hypothesis, with their heights at the observed value."
         figure = Figure("How likely each hypothesis makes each observation", x, _height(0.4), alt)
         charts.curves(figure, x.grid(121), {style: world.pdf(x.grid(121)) for style, world in worlds.items()})
         figure.marks(v.x, heights)
@@ -127,8 +121,7 @@ def _composite(v: Values) -> View:
     def chart() -> Figure:
         rest_data, rest_prior = _child(v.rest)
         top = max(
-            pn.prior_density(rest_prior, [v.rest.cut, 100], v.rest.cut, side).max()
-            for side in ("less", "greater")
+            pn.prior_density(rest_prior, [v.rest.cut, 100], v.rest.cut, side).max() for side in ("less", "greater")
         )
         alt = "The prior cut in two and rescaled, as g₀ and g₁, with the likelihood that each one averages."
         y = _height(max(top, np.exp(rest_data.log_pdf(v.rest.score))))
@@ -173,9 +166,7 @@ def _one_sided(v: Values) -> View:
         _shade(figure, P_VALUE.colour, null, v.x, x.high, 0.4)
         _shade(figure, TEAL, after, x.low, 0, 0.5)
         styles = P_VALUE.called("x, if θ = 0"), POSTERIOR.called("θ, given x")
-        return charts.curves(
-            figure, x.grid(121), {styles[0]: null.pdf(x.grid(121)), styles[1]: after.pdf(x.grid(121))}
-        )
+        return charts.curves(figure, x.grid(121), {styles[0]: null.pdf(x.grid(121)), styles[1]: after.pdf(x.grid(121))})
 
     return View(
         f"For x = {format_number(v.x)}, the one-sided p-value is **{p_value}** and the posterior probability that "
@@ -198,9 +189,7 @@ def _point(v: Values) -> View:
     def chart() -> Figure:
         x = decades("τ, width of the alternative", 0.1, 1000, v.rest.tau)
         alt = "The Bayes factor for H₀ against τ. It grows without limit."
-        figure = Figure(
-            "A vaguer alternative always loses", x, decades("Bayes factor for H₀", 0.001, 1000), alt
-        )
+        figure = Figure("A vaguer alternative always loses", x, decades("Bayes factor for H₀", 0.001, 1000), alt)
         figure.level(1)
         figure.note("favours H₀ ↑", 0.02, 0.52, "top right")
         figure.line(BAYES_FACTOR, x.grid(), np.exp(factor(x.grid())))
@@ -337,9 +326,7 @@ PAGE = Page(
         ),
         logarithmic("bf", "B₀₁, the Bayes factor for H₀", 0.2, 0.001, 1000, when=_in("odds")),
         choice("scale", "Scale of evidence", {name: name for name in SCALES}, when=_in("odds")),
-        linear(
-            "x", "x, the observation (σ = 1)", 1.96, -4, 5, 0.05, when=_in("simple", "one-sided", "point")
-        ),
+        linear("x", "x, the observation (σ = 1)", 1.96, -4, 5, 0.05, when=_in("simple", "one-sided", "point")),
         linear("theta1", "θ₁, the value under H₁", 3, -4, 6, 0.05, when=_in("simple")),
         example.tau_slider(when=_in("point")),
         linear("mu", "μ, centre of the alternative", 0, -4, 4, 0.05, when=_in("point")),

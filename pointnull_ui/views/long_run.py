@@ -40,7 +40,7 @@ def _settling(v: Values, run: LongRun, result: pn.Result) -> Figure:
 
 def _truths(v: Values, run: LongRun) -> Figure:
     rest = _test(v.rest)
-    reach = pn.normal_posterior(rest.data, rest.prior).interval(0.999)[1]  # type: ignore[arg-type]
+    reach = pn.normal_posterior(rest.data, rest.prior).interval(0.999)[1]
     x = spanning("θ, the true effect", -reach, reach, pad=0)
     counts, edges = np.histogram(run.theta, 61, (x.low, x.high))
     top = 0.09 + (rest.posterior_half if v.world == "half" else 0)
@@ -65,9 +65,12 @@ def view(v: Values) -> View:
         truth, style, right = "had θ exactly 0", HALF, f"π₀ = ½ gives **{chance(result.log_bf01)}**"
     else:
         truth, style = "had θ within ε of zero", INTERVAL
-        right = f"the interval gives **{chance(result.log_interval_odds)}** and the ε rule {chance(result.log_posterior_odds)}"
+        interval, rule = chance(result.log_interval_odds), chance(result.log_posterior_odds)
+        right = f"the interval gives **{interval}** and the ε rule {rule}"
     kept = f"Of {v.studies:,.0f} studies, {run.kept:,} gave a p-value near {format_number(v.p)}"
-    sentence = f"{kept}, and **{share}** of those {truth}. In this world {right}: each answer is right for its own world."
+    sentence = (
+        f"{kept}, and **{share}** of those {truth}. In this world {right}: each answer is right for its own world."
+    )
     return View(
         sentence if run.kept else f"{kept}. Simulate more studies, or widen the window under More settings.",
         [

@@ -20,8 +20,7 @@ from . import example
 
 _NAMES = ("any prior", "symmetric", "unimodal", "normal", "−e·p·ln p")
 _STYLES = {
-    kind: style.called(name)._replace(width=2)
-    for kind, style, name in zip(CLASSES, FAMILY, _NAMES, strict=True)
+    kind: style.called(name)._replace(width=2) for kind, style, name in zip(CLASSES, FAMILY, _NAMES, strict=True)
 }
 
 

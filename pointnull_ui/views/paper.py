@@ -77,9 +77,7 @@ def markdown(v: Values) -> str:
     parts = []
     for number, rows in _tables(v):
         header = [*(_NAMES[name][0] for name in _row_key(rows[0][0])), *map(_heading, rows[0]), "Explore"]
-        body = (
-            [*map(spell, _row_key(row[0]).values()), *map(pair, row), f"[open]({link(row)})"] for row in rows
-        )
+        body = ([*map(spell, _row_key(row[0]).values()), *map(pair, row), f"[open]({link(row)})"] for row in rows)
         parts += [
             f"**Table {number}. {CAPTIONS[number]}** (printed · computed)",
             sheets.markdown(header, body),
@@ -123,18 +121,13 @@ def csv(v: Values) -> bytes:
         )
         for c in cells(v)
     )
-    return sheets.csv_bytes(
-        ("table", "example", *names, "epsilon", "quantity", "printed", "computed", "agrees"), rows
-    )
+    return sheets.csv_bytes(("table", "example", *names, "epsilon", "quantity", "printed", "computed", "agrees"), rows)
 
 
 def _scatter(figure: Figure, points: list[tuple[Cell, float, float]]) -> Figure:
     for style, agreeing in ((_AGREES, True), (_DIFFERS, False)):
         chosen = [point for point in points if point[0].agrees == agreeing]
-        notes = [
-            f"Table {c.table}, {_heading(c)}: printed {c.printed}, computed {_computed(c)}"
-            for c, *_ in chosen
-        ]
+        notes = [f"Table {c.table}, {_heading(c)}: printed {c.printed}, computed {_computed(c)}" for c, *_ in chosen]
         figure.points(style, [x for _, x, _ in chosen], [y for *_, y in chosen], size=9, notes=notes)
     figure.key([_AGREES.called("○ agrees"), _DIFFERS.called("◆ differs")])
     return figure

@@ -93,9 +93,7 @@ def _levels(v: Values, plan: pn.Plan, least: int | None, limit: int | None) -> F
     )
     figure.level(0.05, P_VALUE.called("0.05"))
     levels = plan.log_alpha(SIZES)
-    figure.line(
-        EFFECT.called("your rule"), SIZES, np.where(levels > -np.inf, np.exp(levels), np.nan), label=False
-    )
+    figure.line(EFFECT.called("your rule"), SIZES, np.where(levels > -np.inf, np.exp(levels), np.nan), label=False)
     figure.marks(least or np.nan, {DATA: np.exp(plan.log_alpha(least)) if least else 1})
     return figure
 
@@ -199,9 +197,7 @@ PAGE = Page(
             when={"rule": ("bayes-factor",)},
         ),
         linear("chance", "Chance that you want", 0.8, 0.3, 0.99, 0.005, limits=(0.01, 0.999)),
-        choice(
-            "goal", "A chance of", {name: text.capitalize() for name, text in _GOALS.items()}, place="more"
-        ),
+        choice("goal", "A chance of", {name: text.capitalize() for name, text in _GOALS.items()}, place="more"),
         choice("prior", "Analysis prior", {"cauchy": "Cauchy", "normal": "Normal"}, place="more"),
         logarithmic(
             "scale",

@@ -15,9 +15,7 @@ def _picture(study: Study) -> Figure:
     x = Axis("p-value", 0, max(0.2, min(1.2 * study.rest.result.p_value, 1)))
     p = x.high * (x.grid() / x.high + 1e-4) ** 2 / 1.0003
     might = Study(study.v, lambda _: (study.data.at_p_value(p), study.prior)).result
-    alt = (
-        "The probability of no effect against the p-value. With π₀ = ½ it is far above; the ε rule is close."
-    )
+    alt = "The probability of no effect against the p-value. With π₀ = ½ it is far above; the ε rule is close."
     figure = Figure("The probability of no effect, at each p-value", x, Axis("probability", 0, 1), alt)
     half, rule = HALF.called("π₀ = ½: the puzzle"), RULE.called("ε rule: resolved")
     charts.curves(figure, p, {P_VALUE: p, half: might.posterior_half, rule: might.posterior})

@@ -74,12 +74,10 @@ def _plane(v: Values) -> Figure:
     ratio = (-np.logaddexp(0, -plane.log_posterior_odds) - plane.log_p_value) / math.log(10)
     alt = "The posterior divided by the p-value, for every t and ε. They are equal along the matching curve."
     figure = Figure("The posterior over the p-value, for every t and ε", x, y, alt)
-    ticks = {"tickvals": [-2, -1, 0, 1, 2], "ticktext": ["÷ 100", "÷ 10", "equal", "× 10", "× 100"]}
+    ticks: dict[str, Any] = {"tickvals": [-2, -1, 0, 1, 2], "ticktext": ["÷ 100", "÷ 10", "equal", "× 10", "× 100"]}
     figure.heatmap("log₁₀ of the ratio", t, epsilon, ratio, 2, [BLUE, PAPER, ORANGE], **ticks)
     contour = x.grid()[1:]
-    figure.line(
-        MATCHING, contour, pn.matching_epsilon(unit_normal_mean(contour, v.n), _prior(v)), label=False
-    )
+    figure.line(MATCHING, contour, pn.matching_epsilon(unit_normal_mean(contour, v.n), _prior(v)), label=False)
     figure.points(Style("now", INK), [v.t], [v.epsilon])
     return figure
 
@@ -106,9 +104,7 @@ def _matching(v: Values) -> View:
         y = charts.probability_axis(
             0.01, pn.matching_prior_mass(unit_normal_mean(x.high, v.rest.n), _prior(v.rest)), title="π₀"
         )
-        figure = Figure(
-            "The prior mass that makes the posterior equal p", x, y, "g(t) falls from 1 towards 0."
-        )
+        figure = Figure("The prior mass that makes the posterior equal p", x, y, "g(t) falls from 1 towards 0.")
         figure.level(0.5, HALF)
         figure.level(now.prior_mass, RULE.called("your π₀")._replace(width=2))
         figure.line(MATCHING.called("g(t)"), t, g(t))
@@ -118,11 +114,7 @@ def _matching(v: Values) -> View:
     now = _test(v)
     here, first, last = (format_number(x) for x in g(np.array([v.t, 1.645, 3.291])))
     epsilon = pn.matching_epsilon(now.data, now.prior)
-    how = (
-        f"which the prior holds within ε = **{format_number(epsilon)}**"
-        if epsilon > 0
-        else "which no ε gives"
-    )
+    how = f"which the prior holds within ε = **{format_number(epsilon)}**" if epsilon > 0 else "which no ε gives"
     return View(
         f"To make the posterior equal p = {wording.p_value(now)}, H₀ needs a prior mass of **{here}**, {how}. "
         f"From p = 0.1 to p = 0.001 that mass moves only from {first} to {last}.",
@@ -143,7 +135,7 @@ def _bound_chart(v: Values, title: str, x: Axis, setting: str, now: pn.Result) -
         return {
             _EXACT: result.posterior,
             BOUND: pn.posterior_bound(result.data, result.prior, result.epsilon),
-        }  # type: ignore[arg-type]
+        }
 
     y = charts.probability_axis(1e-5 if setting == "t" else 1e-3, _test(v.rest).posterior, title="P(H₀|t, ε)")
     figure = Figure(title, x, y, f"The upper bound and the exact posterior against {x.title}.")
@@ -163,9 +155,7 @@ def _bound_chart(v: Values, title: str, x: Axis, setting: str, now: pn.Result) -
 def _tails(v: Values) -> Figure:
     x = _t_axis(v)
     y = charts.probability_axis(1e-5, title="upper bound")
-    figure = Figure(
-        "The bound under each prior's tails", x, y, "The bound for four priors of the same scale."
-    )
+    figure = Figure("The bound under each prior's tails", x, y, "The bound for four priors of the same scale.")
     for (family, name), style in zip(FAMILIES.items(), FAMILY, strict=False):
         bound = pn.posterior_bound(unit_normal_mean(x.grid(31), v.n), _prior(v, family=family), v.epsilon)
         figure.line(style.called(name), x.grid(31), bound)
@@ -178,12 +168,12 @@ def _bound(v: Values) -> View:
     odds = log_odds_bound(unit_normal_mean(v.t, v.n), now.prior, v.epsilon)
     bound, exact = chance(odds), chance(now.log_posterior_odds)
     crowding = 2 * v.epsilon * now.prior.pdf(0.0)
-    sentence = f"The posterior can be at most **{bound}**; it is in fact **{exact}**, beside p = {wording.p_value(now)}."
+    sentence = (
+        f"The posterior can be at most **{bound}**; it is in fact **{exact}**, beside p = {wording.p_value(now)}."
+    )
     if math.isinf(odds):
         why = f"2ε·π(0)/τ = {format_number(crowding)} is not below 1" if crowding >= 1 else "t is 0"
-        sentence = (
-            f"**The theorem says nothing here**: {why}, so the bound is 1. The posterior is in fact {exact}."
-        )
+        sentence = f"**The theorem says nothing here**: {why}, so the bound is 1. The posterior is in fact {exact}."
     tau_axis = decades("τ, width of the prior", 0.1, 100, v.rest.tau)
     return View(
         sentence,
@@ -226,9 +216,7 @@ def _distance(v: Values) -> View:
         [
             Readout("Distance", format_number(distance), "under the ε rule", RULE.colour),
             Readout("Distance at π₀ = ½", format_number(math.log(2)), "ln 2, for every prior", HALF.colour),
-            Readout(
-                "The ε that gives π₀ = ½", format_number(half), "half the prior lies within it", HALF.colour
-            ),
+            Readout("The ε that gives π₀ = ½", format_number(half), "half the prior lies within it", HALF.colour),
         ],
         {"distance": chart},
         headline="**The distance.** A point mass π₀ moves the prior by −ln(1 − π₀), which vanishes with ε.",
@@ -244,9 +232,7 @@ PAGE = Page(
         choice(
             "topic",
             "Statement",
-            dict(
-                zip(_TOPICS, ("Theorem 4.1", "Proposition 4.1", "Theorem 4.2", "The distance"), strict=True)
-            ),
+            dict(zip(_TOPICS, ("Theorem 4.1", "Proposition 4.1", "Theorem 4.2", "The distance"), strict=True)),
             place="top",
         ),
         example.epsilon_slider(0.15, 0.01, 10),

@@ -47,7 +47,9 @@ def drag_shows(page, pixels=40):
     page.mouse.up()
 
 
-@pytest.mark.parametrize("path", ["", "darwin", "_stcore/health", "_stcore/stream", "assets/plotly.min.js", "live/preview"])
+@pytest.mark.parametrize(
+    "path", ["", "darwin", "_stcore/health", "_stcore/stream", "assets/plotly.min.js", "live/preview"]
+)
 def test_nothing_answers_without_the_password(guarded, path):
     for auth in (None, ("pointnull", "wrong")):
         assert requests.get(f"{guarded}/{path}", auth=auth).status_code == 401

@@ -90,7 +90,12 @@ def test_a_probability_is_never_rounded_to_0_or_1(log_odds, text):
 
 
 def test_numbers():
-    assert [format_number(x) for x in (-0.012345, 999.9, 120000, 1.5e-7)] == ["−0.0123", "1,000", "120,000", "1.5 × 10⁻⁷"]
+    assert [format_number(x) for x in (-0.012345, 999.9, 120000, 1.5e-7)] == [
+        "−0.0123",
+        "1,000",
+        "120,000",
+        "1.5 × 10⁻⁷",
+    ]
 
 
 def test_with_large_n_the_conclusion_follows_the_interval():

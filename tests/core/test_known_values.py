@@ -76,7 +76,9 @@ def test_counts():
     assert math.exp(pn.log_bf01(likelihoods.Binomial(16, 20), priors.Uniform(0, 1), 0.5)) == approx(0.09703159)
     jahn = pn.point_null(likelihoods.Binomial(*JAHN), uniform, 0.001, 0.5)
     assert (math.exp(jahn.log_bf01), round(jahn.p_value, 4)) == (approx(11.89556), 0.0003)
-    assert pn.credible_interval(likelihoods.Binomial(0, 9), priors.Beta(0.5, 0.5)) == approx(stats.beta(0.5, 9.5).interval(0.95))
+    assert pn.credible_interval(likelihoods.Binomial(0, 9), priors.Beta(0.5, 0.5)) == approx(
+        stats.beta(0.5, 9.5).interval(0.95)
+    )
 
 
 def test_the_unfavoured_side_of_a_count():
@@ -145,7 +147,11 @@ def test_lower_bounds():
 
 @pytest.mark.parametrize(
     ("bf01", "scale", "expected"),
-    [(2, "Jeffreys", ("H0", "barely worth a mention")), (1 / 15, "Kass-Raftery", ("H1", "positive")), (101, "Jeffreys", ("H0", "decisive"))],
+    [
+        (2, "Jeffreys", ("H0", "barely worth a mention")),
+        (1 / 15, "Kass-Raftery", ("H1", "positive")),
+        (101, "Jeffreys", ("H0", "decisive")),
+    ],
 )
 def test_grades(bf01, scale, expected):
     assert pn.grade(math.log(bf01), scale) == expected

@@ -26,11 +26,21 @@ def test_chances_against_simulated_studies(plan, n, effect, doubt):
     truth = rng.normal(effect, doubt, STUDIES)
     sample = rng.normal(truth, 1, (n, STUDIES))
     test = stats.ttest_ind(sample, rng.normal(size=(n, STUDIES))) if plan.groups == 2 else stats.ttest_1samp(sample, 0)
-    result = pn.point_null(likelihoods.EffectSize(test.statistic, n, n if plan.groups == 2 else None), plan.prior, plan.epsilon)
-    measure = {"interval": result.interval_posterior, "point": result.posterior, "bayes-factor": result.posterior_half}[plan.rule]
+    result = pn.point_null(
+        likelihoods.EffectSize(test.statistic, n, n if plan.groups == 2 else None), plan.prior, plan.epsilon
+    )
+    measure = {"interval": result.interval_posterior, "point": result.posterior, "bayes-factor": result.posterior_half}[
+        plan.rule
+    ]
     sure = plan.threshold / (1 + plan.threshold) if plan.rule == "bayes-factor" else plan.threshold
     found, negligible, small = measure <= 1 - sure, measure >= sure, abs(truth) <= plan.epsilon
-    outcomes = found, negligible, ~found & ~negligible, found & small | negligible & ~small, found & ~small | negligible & small
+    outcomes = (
+        found,
+        negligible,
+        ~found & ~negligible,
+        found & small | negligible & ~small,
+        found & ~small | negligible & small,
+    )
 
     computed = np.array([*plan.chances(n, effect, doubt), plan.power(n, effect, doubt)])
     simulated = np.mean([*outcomes, test.pvalue < 0.05], axis=1)
@@ -60,7 +70,10 @@ def test_no_n_settles_an_effect_on_the_edge():
 
 def test_the_stand_in_limit_is_where_the_odds_part_twofold():
     n = pn.Plan(0.1, JZS).stand_in_limit() + np.array([-1, 0])
-    assert pn.point_null(likelihoods.EffectSize(stats.t.isf(0.025, n - 1), n), JZS, 0.1).stands_in.tolist() == [True, False]
+    assert pn.point_null(likelihoods.EffectSize(stats.t.isf(0.025, n - 1), n), JZS, 0.1).stands_in.tolist() == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(("world", "answer"), [("prior", 0.0686), ("half", 0.4238)])

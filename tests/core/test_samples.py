@@ -40,7 +40,9 @@ def test_two_groups_wide_or_long(pooled, standardised):
     wide = samples.two_groups(table_of(WIDE), "treated", "control", 0.3, pooled)
     for sample in (wide, samples.two_groups_long(table_of(LONG), "y", "group", None, 0.3, pooled)):
         data, null = sample.study.likelihood(standardised)
-        assert (sample.study.statistic, sample.study.df, data.p_value(null)) == approx((expected.statistic, expected.df, expected.pvalue))
+        assert (sample.study.statistic, sample.study.df, data.p_value(null)) == approx(
+            (expected.statistic, expected.df, expected.pvalue)
+        )
         assert sample.running.statistic[-1] == approx(expected.statistic)
         assert not sample.left_out
 
@@ -49,7 +51,9 @@ def test_the_running_study_is_that_of_the_rows_so_far():
     values = 1e6 + np.r_[0, 0, 0, np.random.default_rng(0).normal(size=500).round(4)]
     sample = samples.one_sample(table_of("y\n" + "\n".join(map(str, values))), "y", 1e6)
     assert sample.counts[0] == 4
-    assert sample.running.statistic == approx([stats.ttest_1samp(values[:n], 1e6).statistic for n in sample.counts], abs=1e-6)
+    assert sample.running.statistic == approx(
+        [stats.ttest_1samp(values[:n], 1e6).statistic for n in sample.counts], abs=1e-6
+    )
 
 
 def test_proportions():

@@ -78,7 +78,11 @@ def test_it_listens_on_loopback_alone(server):
 
 
 def test_a_strange_origin_makes_no_outside_call_and_uploads_stay_off_the_disk(monkeypatch):
-    for owner, name in ((net_util, "get_external_ip"), (net_util, "get_internal_ip"), (MultiPartParser, "spool_max_size")):
+    for owner, name in (
+        (net_util, "get_external_ip"),
+        (net_util, "get_internal_ip"),
+        (MultiPartParser, "spool_max_size"),
+    ):
         monkeypatch.setattr(owner, name, getattr(owner, name))  # put back afterwards
     opened = []
     monkeypatch.setattr(socket, "socket", lambda *args: opened.append(args))

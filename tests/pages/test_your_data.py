@@ -27,7 +27,9 @@ def upload(name):
     return give(app("your-data"), (FILES / name).read_bytes())
 
 
-@pytest.mark.parametrize(("name", "factor", "verdict"), [("darwin", "1.54", "Inconclusive"), ("jahn", "11.9", "negligible")])
+@pytest.mark.parametrize(
+    ("name", "factor", "verdict"), [("darwin", "1.54", "Inconclusive"), ("jahn", "11.9", "negligible")]
+)
 def test_the_examples(name, factor, verdict):
     at = app("your-data")
     ran(at.selectbox[0].set_value(name))
@@ -109,7 +111,10 @@ def test_a_summary_comes_back_whole_from_its_link(kind):
 
 
 def test_a_typed_summary_is_checked_by_its_labels():
-    assert "SD must be a finite number above 0" in app("your-data", summary="mean", mean="1", sd="-2", n="9").error[0].value
+    assert (
+        "SD must be a finite number above 0"
+        in app("your-data", summary="mean", mean="1", sd="-2", n="9").error[0].value
+    )
     assert "n is empty" in app("your-data", summary="mean", mean="1", sd="2").error[0].value
 
 

@@ -25,9 +25,7 @@ def load(text, **options):
 def test_sample_files():
     table = load_table(FILES / "semicolon_decimal_comma.csv")
     assert table.numbers("Höhe vorher").to_dict() == {4: 0.512, 5: 1.375, 6: 0.093, 8: 2.25, 9: 1.004}
-    assert all(
-        word in " ".join(table.notes) for word in ("semicolons", "comma", "Düngung", "empty rows 2, 7")
-    )
+    assert all(word in " ".join(table.notes) for word in ("semicolons", "comma", "Düngung", "empty rows 2, 7"))
     pairs = read_table(FILES / "pairs_with_gaps.csv").dropna()
     assert (pairs.after - pairs.before).mean() == pytest.approx(1.025)
     assert read_table(FILES / "one_column_decimal_comma.txt")["Column 1"].tolist() == [0.4, 1.25, -0.8, 2]
