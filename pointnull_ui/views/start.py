@@ -17,10 +17,11 @@ def _picture(study: Study) -> Figure:
     might = Study(study.v, lambda _: (study.data.at_p_value(p), study.prior)).result
     alt = "The probability of no effect against the p-value. With π₀ = ½ it is far above; the ε rule is close."
     figure = Figure("The probability of no effect, at each p-value", x, Axis("probability", 0, 1), alt)
-    half, rule = HALF.called("π₀ = ½: the puzzle"), RULE.called("ε rule: resolved")
-    charts.curves(figure, p, {P_VALUE: p, half: might.posterior_half, rule: might.posterior})
+    charts.curves(figure, p, {P_VALUE: p, HALF: might.posterior_half, RULE: might.posterior})
     now = study.result
-    figure.marks(now.p_value, {P_VALUE: now.p_value, half: now.posterior_half, rule: now.posterior})
+    figure.marks(now.p_value, {P_VALUE: now.p_value, HALF: now.posterior_half, RULE: now.posterior})
+    heights, words = [now.posterior_half - 0.04, now.posterior + 0.08], ["\u2002the puzzle", "\u2002its resolution"]
+    figure.text([HALF.colour, RULE.colour], [now.p_value] * 2, heights, words, ["bottom right", "top right"], size=16)
     return figure
 
 
