@@ -60,8 +60,8 @@ def _densities(result: pn.Result, axis: Axis) -> tuple[Any, dict[Style, Any]]:
     likelihood = np.exp(data.log_pdf(theta) - data.log_pdf(data.peak[0]))
     return theta, {
         PRIOR: pn.prior_density(prior, theta, *cut),
-        LIKELIHOOD: likelihood / (data.peak[1] * 2.5066),  # as tall as a normal density of its width
         POSTERIOR: posterior,
+        LIKELIHOOD: likelihood / (data.peak[1] * 2.5066),  # as tall as a normal density of its width
     }
 
 

@@ -197,7 +197,6 @@ class Figure:
                 "z": np.ascontiguousarray(np.round(z, 2), dtype=np.float32),
                 "zmin": -reach,
                 "zmax": reach,
-                "zsmooth": smooth and "fast",
                 "colorscale": list(zip((0, 0.5, 1), colours, strict=True))
                 if smooth
                 else [((i + end) / 3, colour) for i, colour in enumerate(colours) for end in (0, 1)],

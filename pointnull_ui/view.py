@@ -20,7 +20,7 @@ class Readout(NamedTuple):
     value: str
     note: str = ""
     colour: str = ""
-    width: float = 7.5  # in rem; fixed, so that the row holds still during a drag
+    width: float = 7.2  # in rem; fixed, so that the row holds still during a drag
 
 
 @dataclass

@@ -104,7 +104,7 @@ class Answer:
         estimate, interval = self.estimate
         return [
             p_value._replace(width=6.3),
-            factor._replace(width=8),
+            factor._replace(width=8.5),
             rule._replace(width=11.5),
             Readout("Below · within · above ±ε", " · ".join(self.masses), "where θ lies", INTERVAL.colour, 17),
             half._replace(note="usual answer", width=6.3),

@@ -60,7 +60,7 @@ def _odds(v: Values) -> View:
             size=12,
         )
         figure.level(v.belief, PRIOR)
-        figure.line(POSTERIOR, x.grid(), pn.posterior_probability(v.belief, np.log(x.grid())))
+        figure.line(POSTERIOR, x.grid(), pn.posterior_probability(v.belief, np.log(x.grid())), label=False)
         figure.marks(v.bf, {POSTERIOR: pn.posterior_probability(v.belief, log_bf)})
         return figure
 

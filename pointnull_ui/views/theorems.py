@@ -69,7 +69,7 @@ def _falling(v: Values, now: pn.Result) -> Figure:
 
 def _plane(v: Values) -> Figure:
     x, y = _t_axis(v), _epsilon_axis(v)
-    t, epsilon = x.grid(31), y.grid(25)
+    t, epsilon = x.grid(46), y.grid(37)
     plane = _test(v, t=t, epsilon=epsilon[:, None])
     ratio = (-np.logaddexp(0, -plane.log_posterior_odds) - plane.log_p_value) / math.log(10)
     alt = "The posterior divided by the p-value, for every t and ε. They are equal along the matching curve."
@@ -77,7 +77,9 @@ def _plane(v: Values) -> Figure:
     ticks: dict[str, Any] = {"tickvals": [-2, -1, 0, 1, 2], "ticktext": ["÷ 100", "÷ 10", "equal", "× 10", "× 100"]}
     figure.heatmap("log₁₀ of the ratio", t, epsilon, ratio, 2, [BLUE, PAPER, ORANGE], **ticks)
     contour = x.grid()[1:]
-    figure.line(MATCHING, contour, pn.matching_epsilon(unit_normal_mean(contour, v.n), _prior(v)), label=False)
+    matching = pn.matching_epsilon(unit_normal_mean(contour, v.n), _prior(v))
+    figure.line(MATCHING, contour, matching, label=False)
+    figure.text(MATCHING.colour, [contour[-8]], [matching[-8]], [MATCHING.name], "top right")
     figure.points(Style("now", INK), [v.t], [v.epsilon])
     return figure
 
@@ -171,6 +173,7 @@ def _bound(v: Values) -> View:
     sentence = (
         f"The posterior can be at most **{bound}**; it is in fact **{exact}**, beside p = {wording.p_value(now)}."
     )
+    sentence += " Heavier tails lower the bound once the estimate lies well beyond τ; nearer in, they raise it."
     if math.isinf(odds):
         why = f"2ε·π(0)/τ = {format_number(crowding)} is not below 1" if crowding >= 1 else "t is 0"
         sentence = f"**The theorem says nothing here**: {why}, so the bound is 1. The posterior is in fact {exact}."
