@@ -6,12 +6,7 @@ from pointnull_ui import server, state
 from pointnull_ui.assets import static_text
 
 SECTIONS = {
-    "Examples": {
-        "lindley": "Lindley's paradox",
-        "normal": "Normal",
-        "cauchy": "Cauchy",
-        "darwin": "Darwin's plants",
-    },
+    "Examples": {"lindley": "Lindley's paradox", "normal": "Normal", "cauchy": "Cauchy", "darwin": "Darwin's plants"},
     "Theory": {
         "theorems": "The theorems",
         "paper": "The paper's tables",

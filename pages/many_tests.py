@@ -20,16 +20,23 @@ outcomes, are in standard deviations; two groups of raw data are compared by Wel
 point beyond an axis is drawn at its edge.
 """
 
+
+def show(given: many.Given | None) -> None:
+    """A function, because a script's globals outlive its session, and these hold the user's data."""
+    if given is None:
+        return
+    batch, read = given
+    screening = state.kept("many-tests:page", batch, lambda: Screening(batch))
+    state.rescope(screening.page, read and tuple(read.frame.columns))
+    tabs: dict[str, Tab] = {"Every test": lambda v: table.show(screening, v), "Method": METHOD}
+    if read:
+        tabs["The table as read"] = lambda _: source.show(read)
+    explore(screening.page, tabs, prepare=lambda v: table.prepare(screening, v))
+
+
 heading(
     "Which of these results matter?",
     "Give a table with one row a test. A p-value asks whether an effect is zero; the posterior asks whether it is "
     "larger than ε.",
 )
-if given := many.ask():
-    batch, read = given
-    screening = state.kept("many-tests:page", batch, lambda: Screening(batch))
-    tabs: dict[str, Tab] = {"Every test": lambda v: table.show(screening, v), "Method": METHOD}
-    if read is not None:
-        given_table = read
-        tabs["The table as read"] = lambda _: source.show(given_table)
-    explore(screening.page, tabs, prepare=lambda v: table.prepare(screening, v))
+show(many.ask())

@@ -20,9 +20,6 @@ heading(
 )
 explore(
     normal.PAGE,
-    {
-        "The paper's Tables 2 and 3": lambda v: st.markdown(normal.table(v)),
-        "Formulas": FORMULAS + EPSILON_RULE,
-    },
+    {"The paper's Tables 2 and 3": lambda v: st.markdown(normal.table(v)), "Formulas": FORMULAS + EPSILON_RULE},
     reset="Reset to the paper's setting",
 )

@@ -31,8 +31,4 @@ heading(
     "The examples are no accident: the paper proves how the posterior of a normal mean moves with ε and t. "
     "Pick a statement and try to break it.",
 )
-explore(
-    theorems.PAGE,
-    {"The statements": STATEMENTS, "The ε rule": EPSILON_RULE},
-    reset="Reset to the paper's setting",
-)
+explore(theorems.PAGE, {"The statements": STATEMENTS, "The ε rule": EPSILON_RULE}, reset="Reset to the paper's setting")

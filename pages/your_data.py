@@ -17,20 +17,21 @@ units** they use a t likelihood for the mean. These are two models, and converti
 **Welch's test** does not assume equal spreads. Its t likelihood is approximate, and its SD is the root of the two
 variances' mean.
 
-**One proportion** has an exact likelihood and p-value. The default prior is uniform, and the default ε is 0.1 SD
-of one trial: 0.05 at θ₀ = ½. **Two proportions** use a normal likelihood, which needs ten successes and ten
-failures in each group, with ε = 0.1 SD and a normal prior of 0.5 SD.
+**One proportion** has an exact likelihood and p-value. The default prior is uniform, and the default ε is
+0.2·θ₀(1 − θ₀), an odds ratio of about 1.2: that is 0.05 at θ₀ = ½. **Two proportions** use a normal likelihood,
+which needs ten successes and ten failures in each group. Their default ε is the same at the groups' own rate, and
+their normal prior is five times as wide.
 
 **An estimate with no n** has no SD, so lengths are in standard errors, and the defaults are only placeholders.
 """
 
-heading(
-    "Is your effect real, and large enough to matter?",
-    "Bring a spreadsheet or a published result, say what the smallest effect that matters is, and take away a report.",
-)
-if asked := single.ask():
-    given = asked
+
+def show(given: single.Given | None) -> None:
+    """A function, because a script's globals outlive its session, and these hold the user's data."""
+    if given is None:
+        return
     page = state.kept("your-data:page", given.sample, lambda: build(given.sample))
+    state.rescope(page, given.subject)
     explore(
         page,
         {
@@ -40,3 +41,10 @@ if asked := single.ask():
         },
         link=given.link,
     )
+
+
+heading(
+    "Is your effect real, and large enough to matter?",
+    "Bring a spreadsheet or a published result, say what the smallest effect that matters is, and take away a report.",
+)
+show(single.ask())

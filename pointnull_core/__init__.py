@@ -23,13 +23,7 @@ from .point import (
     matching_prior_mass,
     point_null,
 )
-from .posterior import (
-    credible_interval,
-    posterior_density,
-    posterior_quantile,
-    prior_density,
-    region_probabilities,
-)
+from .posterior import credible_interval, posterior_density, posterior_quantile, prior_density, region_probabilities
 from .screening import fit_scale, screen
 from .simulation import long_run
 

@@ -183,6 +183,5 @@ class Model:
             return np.logaddexp(self.log_posterior_mass(-np.inf, -edge), self.log_posterior_mass(edge, np.inf))
 
         return remembered(
-            (self.key, frozen(epsilon)),
-            lambda: _log_odds(self.log_posterior_mass(-epsilon, epsilon), outside),
+            (self.key, frozen(epsilon)), lambda: _log_odds(self.log_posterior_mass(-epsilon, epsilon), outside)
         )

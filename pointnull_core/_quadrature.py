@@ -21,10 +21,7 @@ _ROOTS = np.r_[-1.0, np.sort(_TOP.deriv().roots().real), 1.0]
 _NODES = ((_ROOTS + 1) / 2)[:, None]
 # The integral over a unit panel, then its two highest Legendre coefficients, which measure the error.
 _RULES = np.vstack(
-    [
-        1 / (_ORDER * (_ORDER - 1) * _TOP(_ROOTS) ** 2),
-        np.linalg.inv(legendre.legvander(_ROOTS, _ORDER - 1))[-2:],
-    ]
+    [1 / (_ORDER * (_ORDER - 1) * _TOP(_ROOTS) ** 2), np.linalg.inv(legendre.legvander(_ROOTS, _ORDER - 1))[-2:]]
 )
 _EDGES = np.array([0, 1.4, 2.8, 6, 14, 40, 700])
 _PARTS = np.arange(3)

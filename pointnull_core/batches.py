@@ -96,12 +96,7 @@ def _degrees(rows: _Rows, df: str | None) -> Array | None:
 
 
 def estimates(
-    table: Table,
-    estimate: str,
-    se: str,
-    df: str | None = None,
-    name: str | None = None,
-    epsilon: str | None = None,
+    table: Table, estimate: str, se: str, df: str | None = None, name: str | None = None, epsilon: str | None = None
 ) -> Batch:
     """One row a test: an estimate and its standard error. The arguments name columns."""
     rows = _Rows(table, name)
@@ -118,10 +113,12 @@ def intervals(
     df: str | None = None,
     name: str | None = None,
     epsilon: str | None = None,
+    ratios: bool = False,
 ) -> Batch:
-    """One row a test: an estimate and its confidence interval."""
+    """One row a test: an estimate and its confidence interval. With `ratios`, θ is the ratio's natural log."""
     rows = _Rows(table, name)
-    centre, start, end, degrees = rows.read(estimate), rows.read(low), rows.read(high), _degrees(rows, df)
+    centre, start, end = (np.log(rows.positive(x)) if ratios else rows.read(x) for x in (estimate, low, high))
+    degrees = _degrees(rows, df)
     rows.require(end > start + 1e-100, f"{quote(high)} must be above {quote(low)}")
     rows.require(studies.is_centred(centre, start, end), studies.OFF_CENTRE)
     error = studies.interval_se(np.where(rows.good, start, 0), np.where(rows.good, end, 1), level, degrees)
@@ -162,10 +159,5 @@ def outcomes(table: Table, columns: Sequence[str], group: str | None = None, bas
     index = pd.RangeIndex(1, len(columns) + 1)
     names, reasons = (pd.Series(x, index=index, dtype="str") for x in (columns, problems))
     return Batch(
-        names,
-        reasons,
-        study.likelihood(True)[0],
-        study.estimate / study.yardstick,
-        study.se / study.yardstick,
-        True,
+        names, reasons, study.likelihood(True)[0], study.estimate / study.yardstick, study.se / study.yardstick, True
     )

@@ -16,8 +16,12 @@ from .tables import Table
 from .tables.limits import quote
 
 _CHECKPOINTS = 60
-_BASELINE = re.compile(r"(?<![a-zäöü])(pre|before|baseline|control|ctrl|placebo|untreated|vorher|avant|antes)", re.I)
-_SUCCESS = re.compile(r"1|y|yes|true|success|pass(ed)?|hit|correct|converted|ja|oui|sí", re.I)
+_BASELINE = re.compile(
+    r"(?<![a-zäöü])(pre(?![a-z])|pre(test|treat|op|score)|before|baseline|vorher|avant|antes"
+    r"|control|ctrl|placebo|untreated)",
+    re.I,
+)
+_SUCCESS = re.compile(r"1|y|yes|true|success|pass(ed)?|positive|cured|hit|correct|converted|ja|oui|sí", re.I)
 
 
 class LeftOut(NamedTuple):
@@ -105,10 +109,7 @@ def _so_far(*groups: tuple[Array, Any]) -> list[tuple[Array, Array, Array]]:
     """Each group's mean, SD and size at checkpoints along the rows. A group is its values and their places."""
     last = max(places[-1] for _, places in groups)
     first = max(places[1] for _, places in groups)
-    spaced = (
-        np.linspace(first, last, _CHECKPOINTS),
-        first + np.geomspace(1, last - first + 1, _CHECKPOINTS // 3) - 1,
-    )
+    spaced = (np.linspace(first, last, _CHECKPOINTS), first + np.geomspace(1, last - first + 1, _CHECKPOINTS // 3) - 1)
     checkpoints = np.unique(np.concatenate(spaced).round())
     moments = []
     for values, places in groups:
@@ -124,11 +125,7 @@ def _so_far(*groups: tuple[Array, Any]) -> list[tuple[Array, Array, Array]]:
 
 
 def _one_mean(
-    values: Array,
-    quantity: str,
-    null: float,
-    left_out: list[LeftOut],
-    pairs: Sequence[tuple[str, Array]] = (),
+    values: Array, quantity: str, null: float, left_out: list[LeftOut], pairs: Sequence[tuple[str, Array]] = ()
 ) -> Sample:
     magnitude = max((float(np.abs(x).max(initial=0)) for _, x in pairs), default=0.0)
     name = f"The difference {quote(quantity)}" if pairs else f"Column {quote(quantity)}"
@@ -217,12 +214,7 @@ def _split(values: Array, of: pd.Series, labels: pd.Series, baseline: str | None
 
 
 def two_groups_long(
-    table: Table,
-    column: str,
-    group: str,
-    baseline: str | None = None,
-    null: float = 0.0,
-    pooled: bool = False,
+    table: Table, column: str, group: str, baseline: str | None = None, null: float = 0.0, pooled: bool = False
 ) -> Sample:
     values = table.numbers(column)
     groups, left_out = _split(values.to_numpy(), values, table.labels(group), baseline)
@@ -242,20 +234,12 @@ def proportion(table: Table, column: str, success: str | None = None, null: floa
     keep, left_out = _complete(labels)
     totals = np.cumsum(hits[keep])
     n = np.unique(np.linspace(1, totals.size, _CHECKPOINTS).round().astype(int))
-    study, running = (
-        studies.proportion(totals[-1], totals.size, null),
-        studies.proportion(totals[n - 1], n, null),
-    )
+    study, running = (studies.proportion(totals[-1], totals.size, null), studies.proportion(totals[n - 1], n, null))
     return Sample(study, quantity, [(quantity, hits[keep])], running, n, left_out)
 
 
 def two_proportions(
-    table: Table,
-    column: str,
-    group: str,
-    success: str | None = None,
-    baseline: str | None = None,
-    null: float = 0.0,
+    table: Table, column: str, group: str, success: str | None = None, baseline: str | None = None, null: float = 0.0
 ) -> Sample:
     hits, labels, quantity = _outcomes(table, column, success)
     groups, left_out = _split(hits, labels, table.labels(group), baseline)

@@ -86,10 +86,7 @@ class Screen:
 
 
 def screen(
-    data: Likelihood,
-    prior: priors.Prior,
-    epsilon: ArrayLike,
-    progress: Callable[[float], object] | None = None,
+    data: Likelihood, prior: priors.Prior, epsilon: ArrayLike, progress: Callable[[float], object] | None = None
 ) -> Screen:
     """Test every entry of `data` against 0. `progress` is told the share that is done."""
     from scipy.stats import false_discovery_control  # slow to import

@@ -15,7 +15,7 @@ from ._checks import Array, Real, every, number
 
 # Fewer successes or failures than this in a group, and a difference of proportions is not normal enough.
 MIN_COUNT = 10
-OFF_CENTRE = "the estimate is not in the middle of its interval; for a ratio, give the logarithms"
+OFF_CENTRE = "the estimate is not in the middle of its interval; if it is a ratio, say so"
 
 
 def summarise(
@@ -162,6 +162,11 @@ def is_centred(estimate: Real, low: Real, high: Real) -> Real:
     return abs(estimate - (low + high) / 2) <= 0.05 * (high - low)
 
 
+def may_be_ratio(estimate: Real, low: Real) -> bool:
+    """Whether estimates look like ratios, for which no effect is 1 and not 0."""
+    return bool(np.min(low) > 0 and 0.5 < np.median(estimate) < 2)
+
+
 @_sourced
 def proportion(successes: Any, trials: Any, null: float = 0.5) -> Study:
     counts = likelihoods.Binomial(successes, trials)
@@ -189,13 +194,5 @@ def two_proportions(successes1: Any, trials1: Any, successes2: Any, trials2: Any
     se, sd = (first / n1 + second / n2) ** 0.5, ((first + second) / 2) ** 0.5
     null = number("null", null, above=-1, below=1)
     return Study(
-        "two proportions",
-        k1 / n1 - k2 / n2,
-        se,
-        null,
-        sd,
-        None,
-        n1,
-        n2,
-        objection=objection * bool(fewest < MIN_COUNT),
+        "two proportions", k1 / n1 - k2 / n2, se, null, sd, None, n1, n2, objection=objection * bool(fewest < MIN_COUNT)
     )

@@ -177,15 +177,7 @@ class Figure:
         self.text(colours, [self.x.at(x)] * len(styles), heights, names, "middle right")
 
     def heatmap(
-        self,
-        name: str,
-        x: Any,
-        y: Any,
-        z: Any,
-        reach: float,
-        colours: Sequence[str],
-        smooth: bool = True,
-        **bar: Any,
+        self, name: str, x: Any, y: Any, z: Any, reach: float, colours: Sequence[str], smooth: bool = True, **bar: Any
     ) -> None:
         """Values from −reach to reach, in three colours. `bar` labels the scale."""
         self.traces.append(
@@ -227,11 +219,7 @@ class Figure:
         if self._labels:
             self._name_curves()
         left = 22 + 7.5 * max(map(len, self.y.names), default=1) if self.y.names is not None else 62
-        layout = {
-            "xaxis": _axis(self.x, 6),
-            "yaxis": _axis(self.y, 7),
-            "margin": {"l": left, "r": 16 + 6.6 * longest},
-        }
+        layout = {"xaxis": _axis(self.x, 6), "yaxis": _axis(self.y, 7), "margin": {"l": left, "r": 16 + 6.6 * longest}}
         return {"title": self.title, "alt": self.alt, "data": self.traces, "layout": layout}
 
     def rows(self) -> Iterator[tuple[str, str, str, float, str, float]]:

@@ -90,10 +90,7 @@ async def preview(request: Request) -> Response:
         body = await request.body()
     except ClientDisconnect:
         return Response(status_code=400)
-    headers = {
-        "X-Pause": str(_load.pause_ms(request.headers.get("x-client", "")[:40])),
-        "Cache-Control": "no-store",
-    }
+    headers = {"X-Pause": str(_load.pause_ms(request.headers.get("x-client", "")[:40])), "Cache-Control": "no-store"}
     frame, seconds = _public_frames.get(body), 0.0
     if frame is None:
         if _load.waiting >= MAX_WAITING:

@@ -1,5 +1,6 @@
 """What the server adds to Streamlit's own: two routes, and a quiet start."""
 
+import asyncio
 import gc
 import threading
 import webbrowser
@@ -9,7 +10,8 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.routing import Route
-from streamlit import net_util
+from streamlit import net_util, runtime
+from streamlit.runtime.app_session import AppSession
 
 from .assets import serve_plotly, zipped_plotly_js
 from .previews import preview
@@ -35,6 +37,22 @@ def keep_private() -> None:
     MultiPartParser.spool_max_size = 0
 
 
+async def _forget_the_departed() -> None:
+    """Streamlit drops an expired session only when another comes or goes; its upload should not wait for that."""
+    manager = runtime.get_instance()._session_mgr
+    before: dict[str, AppSession] = {}
+    while True:
+        await asyncio.sleep(min(30, max(st.get_option("server.disconnectedSessionTTL"), 1)))
+        now = {info.session.id: info.session for info in manager.list_sessions()}
+        if gone := before.keys() - now.keys():
+            for name in gone:
+                before[name].shutdown()
+                before[name].session_state.clear()
+                before[name]._fragment_storage.clear()
+            gc.collect()
+        before = now
+
+
 def _warm_up(url: str) -> None:
     zipped_plotly_js()
     gc.freeze()  # the libraries' objects live for ever; collections need not visit them
@@ -51,4 +69,6 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     url = f"{scheme}://{host}:{st.get_option('server.port')}{_base()}/"
     print(f"pointnull is at {url}", flush=True)
     threading.Thread(target=_warm_up, args=(url,), daemon=True).start()
+    tidying = asyncio.create_task(_forget_the_departed())
     yield
+    tidying.cancel()

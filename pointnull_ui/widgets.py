@@ -7,7 +7,7 @@ import streamlit as st
 
 from .controls import Choice, Control, Settings, Slider, Text
 from .sheets import literal
-from .state import changes
+from .state import changes, show_value
 from .view import Page
 from .views import PUBLIC
 
@@ -15,7 +15,9 @@ RESULTS = "results"  # the key of the fragment that holds the view
 
 
 def key(page: Page, control: Control) -> str:
-    return f"{page.slug}_{control.name}"
+    # A slider whose stops change reports that as the user's doing, so other stops make another widget.
+    stops = f"_{hash(control.stops) % 10**9}" if isinstance(control, Slider) and page.slug not in PUBLIC else ""
+    return f"{page.slug}_{control.name}{stops}"
 
 
 def _store(page: Page, control: Control, key: str) -> None:
@@ -35,10 +37,10 @@ def _release(page: Page, control: Control, key: str) -> None:
 
 
 def _bound(page: Page, control: Control, text: str, prefix: str = "") -> dict[str, Any]:
-    name, held = prefix + key(page, control), st.session_state
-    if name not in held or held[name] != text:
-        held[name] = held[f"{name}:error"][0] if f"{name}:error" in held else text
-    return {"label": control.label, "key": name, "on_change": _store, "args": (page, control, name)}
+    name = prefix + key(page, control)
+    value = st.session_state.get(f"{name}:error", (text,))[0]
+    show_value(name, value)
+    return {"label": control.label, "value": value, "key": name, "on_change": _store, "args": (page, control, name)}
 
 
 def _options(slider: Slider, key: str, text: str) -> list[str]:
@@ -48,10 +50,7 @@ def _options(slider: Slider, key: str, text: str) -> list[str]:
     typed = st.session_state.get(f"{key}:typed")
     if typed is None or typed in slider.options:
         return slider.options
-    try:
-        return sorted([*slider.options, typed], key=slider.parse)
-    except ValueError:  # typed for other data
-        return slider.options
+    return sorted([*slider.options, typed], key=slider.parse)
 
 
 def _complain(key: str) -> None:
@@ -70,13 +69,15 @@ def show(page: Page, controls: Iterable[Control], settings: Settings) -> None:
             st.text_area(**bound)
             _complain(bound["key"])
         elif isinstance(control, Choice):
-            bound |= {"options": list(control.options), "format_func": control.options.get}
+            options = list(control.options)
+            bound |= {"options": options, "format_func": control.options.get}
+            del bound["value"]
             if control.place == "top":
-                st.segmented_control(required=True, label_visibility="collapsed", wrap=True, **bound)
-            elif sum(map(len, control.options.values())) + 6 * len(control.options) <= 42:
-                st.radio(horizontal=True, **bound)
+                st.segmented_control(default=text, required=True, label_visibility="collapsed", wrap=True, **bound)
+            elif sum(map(len, control.options.values())) + 6 * len(options) <= 42:
+                st.radio(index=options.index(text), horizontal=True, **bound)
             else:
-                st.selectbox(**bound)
+                st.selectbox(index=options.index(text), **bound)
 
 
 def type_in(page: Page, sliders: Iterable[Slider], settings: Settings) -> None:

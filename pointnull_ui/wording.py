@@ -48,7 +48,9 @@ def bayes_factor(log_bf01: float) -> Readout:
     favoured = pn.grade(log_bf01)
     side = {"H0": "for H₀", "H1": "against H₀", "neither": "even"}[favoured.favours]
     strength = "weak" if favoured.strength.startswith("barely") else favoured.strength
-    return Readout("Bayes factor", f"{format_ratio(abs(log_bf01))} : 1", f"{side}, {strength}", BAYES_FACTOR.colour, 10.3)
+    return Readout(
+        "Bayes factor", f"{format_ratio(abs(log_bf01))} : 1", f"{side}, {strength}", BAYES_FACTOR.colour, 10.3
+    )
 
 
 def readouts(result: pn.Result) -> list[Readout]:

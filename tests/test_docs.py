@@ -9,7 +9,9 @@ import pointnull_core as pn
 from tests.support import ROOT, app, frame
 
 DOCS = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-LESSON = re.findall(r"\((http://localhost:8501/[^)]*)\)(?: \|.*\| (.*) \|)?", (ROOT / "docs/teaching.md").read_text("utf-8"))
+LESSON = re.findall(
+    r"\((http://localhost:8501/[^)]*)\)(?: \|.*\| (.*) \|)?", (ROOT / "docs/teaching.md").read_text("utf-8")
+)
 
 
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)

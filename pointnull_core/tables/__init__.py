@@ -1,14 +1,6 @@
 """Read the tables that people upload or paste. The rules are in docs/files.md."""
 
-from .limits import (
-    MAX_BYTES,
-    MAX_CELLS,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    MAX_SHEET_CELLS,
-    MAX_UNPACKED_BYTES,
-    TableError,
-)
+from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, TableError
 from .load import load_table, read_table
 from .table import Table
 from .typed import parse_numbers

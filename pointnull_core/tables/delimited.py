@@ -49,20 +49,11 @@ def read_text(data: bytes, decimal: Mark | None, header: bool | None) -> Grid:
     if layout.header is not None and shifted:
         names = ["", *rows[layout.header]]
         for j, column in enumerate(columns):
-            parts = [
-                *column[: layout.header].chunks,
-                pa.array([names[j]]),
-                *column[layout.header + 1 :].chunks,
-            ]
+            parts = [*column[: layout.header].chunks, pa.array([names[j]]), *column[layout.header + 1 :].chunks]
             columns[j] = pa.chunked_array(parts)
     note = f"Columns are separated by {NAMES.get(separator, separator)}." if width > 1 else "Read as one column."
     return Grid(
-        columns,
-        layout,
-        [note],
-        overlong=overlong,
-        point_is_decimal=separator not in ";\t",
-        maybe_two_columns=doubt,
+        columns, layout, [note], overlong=overlong, point_is_decimal=separator not in ";\t", maybe_two_columns=doubt
     )
 
 
@@ -155,10 +146,7 @@ def _parse(data: bytes, separator: str, width: int, start: int) -> tuple[list[pa
             pa.BufferReader(source),
             csv.ReadOptions(column_names=names, use_threads=False),  # threads would lose the row numbers
             csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=refit,
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=refit
             ),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )

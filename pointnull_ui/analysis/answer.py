@@ -68,21 +68,34 @@ class Answer:
         )
 
     @property
+    def subject(self) -> str:
+        """θ in words. A joiner keeps a name's asterisks from being read as bold."""
+        name = self.sample.quantity.replace("**", "*\u2060*\u2060")
+        if self.question.is_rate:
+            return f"the share of “{name}”" if name else "the proportion"
+        if self.study.design in ("estimate", "t statistic"):
+            return f"the {name or 'effect'}"
+        kind = "the difference" if self.study.n2 else "the mean of" if name else "the mean"
+        return f"{kind} “{name}”" if name else kind
+
+    @property
     def conclusion(self) -> str:
         r, odds, certainty = self.result, self.result.log_trusted_odds, self.question.v.certainty
-        none = f"The probability of no effect is {chance(odds)}"
+        epsilon = format_number(r.epsilon) + f" {self.study.unit}" * self.question.standardised
+        null = format_number(self.study.null, 10)
         if self.verdict == 1:
             sides = {"above": r.posterior_above, "below": r.posterior_below}
-            side = max(sides, key=sides.__getitem__)
-            clear = sides[side] > 19 * min(sides.values())
-            where = f"{side} {format_number(self.study.null, 10)}" if clear else "away from θ₀"
-            return f"**There is an effect.** θ lies {where} by more than ε. {none}."
+            side = max(sides, key=sides.__getitem__) if max(sides.values()) > 19 * min(sides.values()) else "away from"
+            return f"**There is an effect:** {self.subject} is more than {epsilon} {side} {null}."
+        within = f"{self.subject} is within {epsilon} of {null}"
+        if self.verdict == -1 and r.alternative == "two-sided":
+            return f"**The effect is negligible:** {within}, with probability {chance(odds)}."
         if self.verdict == -1:
-            which = "The effect" if r.alternative == "two-sided" else "Any effect in the direction tested"
-            return f"**{which} is negligible.** The probability that it is smaller than ε is {chance(odds)}."
+            side = "above" if r.alternative == "greater" else "below"
+            return f"**Negligible in the direction tested:** {self.subject} is not more than {epsilon} {side} {null}."
         if abs(odds) >= math.log(certainty / (1 - certainty)):
-            return f"**Inconclusive.** {none}, but that is mostly the prior: the data add little."
-        return f"**Inconclusive.** {none}, and a conclusion needs {wording.percent(certainty)} one way or the other."
+            return f"**Inconclusive:** the data add too little to the prior on whether {within}."
+        return f"**Inconclusive:** the data do not settle whether {within}."
 
     @property
     def estimate(self) -> tuple[str, str]:
@@ -106,7 +119,7 @@ class Answer:
             p_value._replace(width=6.3),
             factor._replace(width=8.5),
             rule._replace(width=11.5),
-            Readout("Below · within · above ±ε", " · ".join(self.masses), "where θ lies", INTERVAL.colour, 17),
+            Readout("Below | within | above ±ε", " | ".join(self.masses), "where θ lies", INTERVAL.colour, 17),
             half._replace(note="usual answer", width=6.3),
             Readout("Estimate", estimate, f"95%: {interval}", POSTERIOR.colour, 8.3),
         ]
@@ -120,19 +133,18 @@ class Answer:
     def for_a_paper(self) -> str:
         r, (estimate, interval) = self.result, self.estimate
         factor = f"BF{'₀₁' if r.log_bf01 > 0 else '₁₀'} = {format_ratio(abs(r.log_bf01))}"
-        finding = {
-            1: "showed an effect larger than ε",
-            0: "were inconclusive",
-            -1: "showed an effect smaller than ε",
-        }
+        finding = {1: "showed an effect larger than ε", 0: "were inconclusive", -1: "showed an effect smaller than ε"}
         p_value = wording.p_value(r)
         return (
-            f"With effects within ε = {self.length(r.epsilon)} of {format_number(self.study.null, 10)} taken as "
-            f"negligible and {self.prior}, the data {finding[self.verdict]}: {accounts.statistic(self.sample)}, "
+            f"For {self.subject}, with values within ε = {self.length(r.epsilon)} of "
+            f"{format_number(self.study.null, 10)} taken as negligible and {self.prior}, the data "
+            f"{finding[self.verdict]}: {accounts.statistic(self.sample)}, "
             f"p {'' if p_value[0] == '>' else '= '}{p_value} ({_SIDES[r.alternative]}), {factor}; the probability of "
-            f"the null went from {chance(r.log_prior_odds)} to {chance(r.log_posterior_odds)}, and the posterior "
+            f"the point null went from {chance(r.log_prior_odds)} to {chance(r.log_posterior_odds)}, and the posterior "
             f"probability of a negligible effect was {chance(r.log_interval_odds)} (posterior median {estimate}, "
             f"95% credible interval {interval})."
+            + " The conclusion follows the latter, because at this precision the point null is a poor stand-in."
+            * (not r.stands_in)
         )
 
     @property

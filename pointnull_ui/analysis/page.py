@@ -71,11 +71,7 @@ def build(sample: Sample) -> Page:
         if asked.epsilon == epsilon.parse(epsilon.default):
             caution += " This ε is only a default. **What is the smallest effect that would matter to you?**"
         return View(
-            answer.sentence + _steadiness(answer, x),
-            answer.readouts,
-            shown,
-            caution.strip(),
-            answer.conclusion,
+            answer.sentence + _steadiness(answer, x), answer.readouts, shown, caution.strip(), answer.conclusion
         )
 
     return Page("your-data", controls, view)

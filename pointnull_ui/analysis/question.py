@@ -28,7 +28,15 @@ def _defaults(study: Study) -> tuple[float, float]:
     """ε and the prior's scale, in the study's standardised unit."""
     if study.unit == "SE":  # as 0.1 and 0.7 SD would be for 25 observations
         return 0.5, 3.5
-    return 0.1, 0.5 if study.design == "two proportions" else 0.5**0.5
+    if "proportion" in study.design:  # log odds ratios of 0.2 and 1, which suit rare events as well as even ones
+        return 0.2 * study.yardstick, study.yardstick
+    return 0.1, 0.5**0.5
+
+
+def _units(study: Study) -> tuple[str, ...]:
+    if "proportion" in study.design:
+        return ("own",)
+    return ("standard", "own") if study.has_own_units else ("standard",)
 
 
 def _lengths(study: Study, own: bool) -> list[Control]:
@@ -36,7 +44,7 @@ def _lengths(study: Study, own: bool) -> list[Control]:
     size, unit = (study.yardstick, "") if own else (1.0, f" ({study.unit})")
     tail = _suffix(study, own)
     epsilon, scale = (x * size for x in _defaults(study))
-    when = {"units": ("own" if own else "standard",)} if study.has_own_units else {}
+    when = {"units": ("own" if own else "standard",)} if len(_units(study)) > 1 else {}
     decade = 10.0 ** round(np.log10(size))
     positive, signed = {"limits": (1e-6 * decade, 1e6 * decade)}, {"limits": (-1e6 * decade, 1e6 * decade)}
     step = float(f"{scale / 35:.0e}")
@@ -79,7 +87,7 @@ def _suffix(study: Study, own: bool) -> str:
 
 def _rates(study: Study) -> list[Control]:
     null = study.null
-    epsilon = min(0.1 * study.yardstick, null / 2, (1 - null) / 2)
+    epsilon = _defaults(study)[0] * study.yardstick
     shares = {"limits": (0, 1)}
     return [
         logarithmic(
@@ -111,35 +119,17 @@ def _rates(study: Study) -> list[Control]:
 
 def controls(study: Study) -> list[Control]:
     mass = linear(
-        "mass",
-        "Prior probability of that range",
-        0.8,
-        0.05,
-        0.99,
-        0.005,
-        limits=(0.001, 0.9999),
-        when=_BY_RANGE,
+        "mass", "Prior probability of that range", 0.8, 0.05, 0.99, 0.005, limits=(0.001, 0.9999), when=_BY_RANGE
     )
-    stated, sides = (
-        choice("stated", "State the prior", _STATED),
-        choice("alternative", "Look for an effect", _SIDES),
-    )
+    stated, sides = (choice("stated", "State the prior", _STATED), choice("alternative", "Look for an effect", _SIDES))
     certainty = linear(
-        "certainty",
-        "Probability needed to conclude",
-        0.95,
-        0.6,
-        0.998,
-        0.002,
-        limits=(0.51, 0.99999),
-        place="more",
+        "certainty", "Probability needed to conclude", 0.95, 0.6, 0.998, 0.002, limits=(0.51, 0.99999), place="more"
     )
     if study.design == "proportion":
         return [*_rates(study), mass, stated, sides, certainty]
-    lengths, units = _lengths(study, own=False), []
-    if study.has_own_units:
-        lengths += _lengths(study, own=True)
-        units = [choice("units", "Give ε and the prior in", {"standard": f"{study.unit}s", "own": "the data's units"})]
+    lengths = [control for unit in _units(study) for control in _lengths(study, own=unit == "own")]
+    names = {"standard": f"{study.unit}s", "own": "the data's units"}
+    units = [choice("units", "Give ε and the prior in", names)] * (len(_units(study)) > 1)
     family = choice(
         "prior",
         "Shape of the prior",
@@ -164,7 +154,7 @@ class Question:
 
     @property
     def standardised(self) -> bool:
-        return not self.is_rate and getattr(self.v, "units", "standard") == "standard"
+        return getattr(self.v, "units", _units(self.study)[0]) == "standard"
 
     def name(self, length: str) -> str:
         """The name of the control that holds a length in the unit in use."""

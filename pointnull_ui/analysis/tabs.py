@@ -34,11 +34,7 @@ def take_away(given: Given, page: Page, v: Values) -> None:
             on_click="ignore",
         )
         st.download_button(
-            "Numbers (CSV)",
-            lambda: exports.numbers(answer),
-            "pointnull-result.csv",
-            "text/csv",
-            on_click="ignore",
+            "Numbers (CSV)", lambda: exports.numbers(answer), "pointnull-result.csv", "text/csv", on_click="ignore"
         )
         linking = st.button("Make a link with the summary numbers")
     if linking:

@@ -1,6 +1,5 @@
 """Which columns play which part in a single test."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 from weakref import ref
@@ -13,6 +12,7 @@ from pointnull_core.tables import Table
 
 from ..state import kept
 from . import fields
+from .guesses import Columns
 
 DESIGNS = {
     "one_sample": "One sample",
@@ -24,34 +24,6 @@ DESIGNS = {
     "two_proportions": "Two proportions",
 }
 VARIANCES = {False: "Welch: may differ", True: "Pooled: equal"}
-IDENTIFIER = r"(.*[ _])?(id|no|nr|number|index)\.?|subj(ect)?|participant|patient|person|pair|case|row|unit|plant"
-
-
-class Columns:
-    """What each column could be, judged from its name and first rows."""
-
-    def __init__(self, table: Table) -> None:
-        head = table.frame.head(5000)
-        self.all = list(head.columns)
-        counters = [
-            n for n in head.select_dtypes("number") if len(head) > 2 and list(head[n]) == list(range(1, len(head) + 1))
-        ]
-        self.ids = [name for name in self.all if name in counters[:1] or re.fullmatch(IDENTIFIER, name, re.I)]
-        kinds = {name: head[name].dropna().astype("str").str.casefold().nunique() for name in self.all}
-        self.numbers = table.number_columns
-        self.binary = [name for name in self.all if kinds[name] == 2 < head[name].count() and name not in self.ids]
-        few = [n for n in self.all if n not in self.numbers + self.ids and kinds[n] <= min(10, len(head) / 2)]
-        self.groups = sorted(dict.fromkeys(self.binary + few), key=lambda name: name in self.numbers)
-        self.measures = [name for name in self.numbers if name not in self.ids + self.binary]
-        self.repeated = [name for name in self.ids if kinds[name] < head[name].count()]
-
-    @property
-    def design(self) -> str:
-        if not self.measures:
-            return "two_proportions" if len(self.binary) > 1 else "proportion" if self.binary else "one_sample"
-        if self.groups and len(self.measures) == 1:
-            return "paired_long" if self.repeated else "two_groups_long"
-        return "paired" if len(self.measures) == 2 else "two_groups_long" if self.groups else "one_sample"
 
 
 def layout_key(slot: str, table: Table) -> str:
@@ -72,10 +44,7 @@ def _roles(design: str, key: str, table: Table, columns: Columns) -> dict[str, A
         named = samples.baseline_first(pair)[0]
         baseline = named if samples.is_baseline(named) else pair[0]
         column = fields.select("Compare", f"{key}:first", numbers, next((n for n in pair if n != baseline), None))
-        return {
-            "column": column,
-            "baseline": fields.select("With (subtracted)", f"{key}:second", numbers, baseline),
-        }
+        return {"column": column, "baseline": fields.select("With (subtracted)", f"{key}:second", numbers, baseline)}
     roles: dict[str, Any] = {}
     if design.endswith(("proportion", "proportions")):
         roles["column"] = fields.select("Outcome", f"{key}:outcome", columns.all, (columns.binary or columns.all)[-1])
@@ -93,10 +62,6 @@ def _roles(design: str, key: str, table: Table, columns: Columns) -> dict[str, A
     return roles
 
 
-def ask_null(key: str, is_proportion: bool) -> str:
-    return fields.text("θ₀, the null value", f"{key}:null:{is_proportion}", "0.5" if is_proportion else "0")
-
-
 def sample(slot: str, table: Table) -> Sample:
     """Ask for the design and its columns. Raises ValueError if they make no study."""
     key = layout_key(slot, table)
@@ -106,6 +71,9 @@ def sample(slot: str, table: Table) -> Sample:
         roles = _roles(design, key, table, columns)
         if design.startswith("two_groups"):
             roles["pooled"] = fields.select("Variances", f"{key}:pooled", VARIANCES, width=170)
-        null = fields.number("θ₀", ask_null(key, design == "proportion"))
+        start = "0.5" if design == "proportion" else "0"
+        null = fields.number("θ₀", fields.text("θ₀, the null value", f"{key}:null:{start}", start))
+    if f"{key}:design" not in fields.answers():
+        st.markdown("The design and columns are guessed from the table. **Check them, and θ₀.**")
     roles |= {} if null is None else {"null": null}
     return kept(f"{slot}:data", (ref(table), design, roles), lambda: getattr(samples, design)(table, **roles))

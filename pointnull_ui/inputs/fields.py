@@ -1,6 +1,5 @@
 """Input widgets that keep their value through mistakes and visits to other pages, and never touch the URL."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,8 +8,21 @@ import streamlit as st
 from pointnull_core.tables import parse_numbers
 
 from ..sheets import literal
+from ..state import show_value
 
 NONE = "(none)"
+
+
+def answers() -> dict[str, Any]:
+    """What the user has entered, by key. Guesses and defaults are not stored, so they follow the data."""
+    return st.session_state.setdefault("answers", {})
+
+
+def _bound(key: str, value: Any, options: Sequence[Any] = ()) -> dict[str, Any]:
+    # A widget whose options change reports that as the user's doing, so other options make another widget.
+    widget = f"{key}:{hash(tuple(options))}"
+    show_value(widget, value)
+    return {"key": widget, "on_change": lambda: answers().update({key: st.session_state[widget]})}
 
 
 def refuse(error: ValueError) -> None:
@@ -19,25 +31,19 @@ def refuse(error: ValueError) -> None:
 
 
 def ways(key: str, options: Sequence[str]) -> str:
-    st.session_state.setdefault(key, options[0])
-    chosen = st.segmented_control(
-        "Source of the data",
-        options,
-        key=key,
-        required=True,
-        label_visibility="collapsed",
-        wrap=True,
-        persist_state="session",
-    )
-    return chosen or options[0]
+    chosen = answers().get(key, options[0])
+    looks: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
+    st.segmented_control("Source of the data", options, default=chosen, **looks, **_bound(key, chosen))
+    return chosen
 
 
 def select(label: str, key: str, options: Mapping[Any, str] | Sequence[str], default: Any = None, **more: Any) -> Any:
     labels = options if isinstance(options, Mapping) else {option: option for option in options}
-    if st.session_state.get(key, NONE * 2) not in labels:
-        st.session_state[key] = default if default in labels else next(iter(labels))
+    values = list(labels)
+    chosen = next(x for x in (answers().get(key), default, values[0]) if x in labels)
     more.setdefault("width", 190)
-    return st.selectbox(label, list(labels), format_func=labels.__getitem__, key=key, persist_state="session", **more)
+    st.selectbox(label, values, values.index(chosen), labels.__getitem__, **_bound(key, chosen, values), **more)
+    return chosen
 
 
 def optional(label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any) -> str | None:
@@ -45,9 +51,22 @@ def optional(label: str, key: str, options: Sequence[str], default: str | None =
     return None if chosen == NONE else chosen
 
 
-def text(label: str, key: str, default: str = "", **more: Any) -> str:
-    st.session_state.setdefault(key, default)
-    return st.text_input(label, key=key, persist_state="session", width=140, max_chars=40, **more)
+def several(label: str, key: str, options: Sequence[str], default: Sequence[str]) -> list[str]:
+    chosen = [option for option in answers().get(key, default) if option in options]
+    st.multiselect(label, options, chosen, **_bound(key, chosen, options))
+    return chosen
+
+
+def text(label: str, key: str, default: str = "") -> str:
+    typed = answers().get(key, default)
+    st.text_input(label, typed, width=140, **_bound(key, typed))
+    return typed
+
+
+def lines(label: str, key: str) -> str:
+    typed = answers().get(key, "")
+    st.text_area(label, typed, height=120, **_bound(key, typed))
+    return typed
 
 
 def number(label: str, typed: str) -> float | None:
@@ -59,10 +78,5 @@ def number(label: str, typed: str) -> float | None:
     except ValueError:
         value = float("nan")
     if value != value:
-        raise ValueError(f'{label} must be one number, such as 1250 or 1.25, not "{typed}".')
+        raise ValueError(f'{label} must be one number, such as 1250 or 1.25, not "{typed[:40]}".')
     return float(value)
-
-
-def guess(columns: Sequence[str], pattern: str, otherwise: str | None = None) -> str | None:
-    """The first column whose name is like this."""
-    return next((name for name in columns if re.fullmatch(pattern, name.strip(), re.IGNORECASE)), otherwise)

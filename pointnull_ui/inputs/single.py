@@ -28,6 +28,11 @@ class Given(NamedTuple):
     table: Table | None = None
     link: Settings | None = None
 
+    @property
+    def subject(self) -> object:
+        """What was measured, as far as can be told. Another design or direction leaves it the same."""
+        return tuple(self.table.frame.columns) if self.table else (self.sample.study.source[0], self.sample.quantity)
+
 
 @cache
 def example(name: str) -> Given:

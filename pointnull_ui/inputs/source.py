@@ -47,7 +47,7 @@ def _uploaded(slot: str) -> tuple[str, bytes] | None:
 
 def _pasted(slot: str) -> tuple[str, bytes] | None:
     label = "Copy cells from a spreadsheet, with their headings, and paste them here. Then click outside the box."
-    text = st.text_area(label, key=f"{slot}:pasted", persist_state="session", height=120)
+    text = fields.lines(label, f"{slot}:pasted")
     return (text, text.encode(errors="replace")) if text.strip() else None
 
 
@@ -59,7 +59,7 @@ def table(slot: str, way: str) -> Table | None:
     identity, content = given
     # Its sheets are remembered apart from the table, so that a sheet that is refused can be left again.
     known, sheets = st.session_state.get(f"{slot}:sheets", (None, ()))
-    sheet, decimal, header = (st.session_state.get(f"{slot}:{part}") for part in ("sheet", "decimal", "header"))
+    sheet, decimal, header = (fields.answers().get(f"{slot}:{part}") for part in ("sheet", "decimal", "header"))
     options: dict[str, Any] = {"decimal": decimal or None, "header": header == "names" if header else None}
     options["sheet"] = sheet if known == identity and sheet in sheets else None
     read = None
@@ -69,7 +69,7 @@ def table(slot: str, way: str) -> Table | None:
         sheets = read.sheets
         st.session_state[f"{slot}:sheets"] = identity, sheets
         if known != identity:
-            st.session_state[f"{slot}:sheet"] = ""
+            fields.answers().pop(f"{slot}:sheet", None)
         return read
     finally:
         _reading_options(slot, sheets if read or known == identity else (), read)
@@ -77,7 +77,8 @@ def table(slot: str, way: str) -> Table | None:
 
 def _reading_options(slot: str, sheets: tuple[str, ...], read: Table | None) -> None:
     size = f": {len(read.frame):,} rows, {read.frame.shape[1]} columns" if read else ""
-    unsure = read is None or bool(read.ambiguous) or len(sheets) > 1
+    unsure = read is None or bool(read.ambiguous)
+    size += f", from one of {len(sheets)} sheets" * (len(sheets) > 1)
     with st.expander(f"How it was read{size}", expanded=unsure):
         with st.container(horizontal=True):
             if len(sheets) > 1:

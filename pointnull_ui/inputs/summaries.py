@@ -1,5 +1,6 @@
 """A published result, typed in or carried by a link."""
 
+import math
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -15,7 +16,8 @@ from ..sheets import literal
 from . import fields
 from .designs import VARIANCES
 
-WAY = "Type a summary"
+WAY = "Summary"
+RATIO_HINT = "This is tested against 0. For odds, hazard or risk ratios, choose “Ratio and confidence interval”."
 
 
 class Form(NamedTuple):
@@ -34,17 +36,21 @@ def _from_interval(estimate: float, low: float, high: float, level: float, **mor
     return studies.estimate(estimate, se, **more)
 
 
+def _from_ratio(estimate: float, low: float, high: float, level: float) -> Study:
+    if min(estimate, low, high) <= 0:
+        raise ValueError("A ratio and the ends of its interval must be above 0")
+    return _from_interval(math.log(estimate), math.log(low), math.log(high), level)
+
+
 def _groups(**boxes: tuple[str, str, str]) -> dict[str, tuple[str, str]]:
     return {f"{name}{i}": (f"{box[0]} of group {i}", box[i]) for i in (1, 2) for name, box in boxes.items()}
 
 
 _NULL = {"null": ("θ₀, the null value", "0")}
-_SIZES = {"df": ("df, if known", ""), "n": ("n, if known", "80"), "n2": ("n₂, if two groups", "")} | _NULL
+_SIZES = {"df": ("df, if known", ""), "n": ("n, if known", ""), "n2": ("n₂, if two groups", "")} | _NULL
 FORMS = {
     "mean": Form(
-        "Mean, SD and n",
-        studies.mean,
-        {"mean": ("Mean", "2.6166"), "sd": ("SD", "4.7188"), "n": ("n", "15")} | _NULL,
+        "Mean, SD and n", studies.mean, {"mean": ("Mean", "2.6166"), "sd": ("SD", "4.7188"), "n": ("n", "15")} | _NULL
     ),
     "two_means": Form(
         "Two groups' means, SDs and n",
@@ -67,6 +73,16 @@ FORMS = {
             "level": ("Level, %", "95"),
         }
         | _SIZES,
+    ),
+    "ratio": Form(
+        "Ratio and confidence interval",
+        _from_ratio,
+        {
+            "estimate": ("Ratio", "1.45"),
+            "low": ("Lower end", "1.1"),
+            "high": ("Upper end", "1.91"),
+            "level": ("Level, %", "95"),
+        },
     ),
     "proportion": Form(
         "Successes and trials",
@@ -95,8 +111,8 @@ def adopt_link(slot: str) -> None:
     if kind not in FORMS:
         st.warning(f"The link asks for a summary of an unknown kind, {literal(kind[:40])}, so it is ignored.")
         return
-    st.session_state.update({f"{slot}:way": WAY, f"{slot}:form": kind, f"{slot}:pooled": query.get("pooled") == "1"})
-    st.session_state.update({f"{slot}:{kind}:{name}": query.get(name, "")[:40] for name in FORMS[kind].boxes})
+    fields.answers().update({f"{slot}:way": WAY, f"{slot}:form": kind, f"{slot}:pooled": query.get("pooled") == "1"})
+    fields.answers().update({f"{slot}:{kind}:{name}": query.get(name, "")[:40] for name in FORMS[kind].boxes})
     st.session_state[f"{slot}:link"] = {
         name: query[name] for name in ("summary", "pooled", *FORMS[kind].boxes) if name in query
     }
@@ -127,4 +143,6 @@ def sample(slot: str) -> Sample:
         # The core names the argument; the user knows it by its label.
         text = re.sub(r"^\w+", lambda name: form.boxes.get(name[0], (name[0],))[0].split(", ")[0], str(error))
         raise ValueError(text.rstrip(".") + ".") from None
-    return Sample(study, "group 1 − group 2" if kind.startswith("two") else "")
+    if kind == "interval" and not study.null and studies.may_be_ratio(study.estimate, given["low"]):
+        st.warning(RATIO_HINT)
+    return Sample(study, "group 1 − group 2" if kind.startswith("two") else "ln ratio" * (kind == "ratio"))

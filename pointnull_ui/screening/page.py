@@ -51,12 +51,7 @@ def _controls(batch: Batch) -> list[Control]:
     epsilon, scale = (0.1, 0.707) if batch.standardised else (float(f"{typical:.3g}"), float(f"{5 * typical:.3g}"))
     limits = {"limits": (1e-6 * epsilon, 1e6 * scale)}
     one_epsilon = logarithmic(
-        f"epsilon{tail}",
-        f"ε, smallest effect that matters{unit}",
-        epsilon,
-        epsilon / 20,
-        epsilon * 20,
-        **limits,
+        f"epsilon{tail}", f"ε, smallest effect that matters{unit}", epsilon, epsilon / 20, epsilon * 20, **limits
     )
     return [
         *([one_epsilon] if batch.epsilon is None else []),
@@ -109,10 +104,7 @@ class Screening:
         last = self._last
         key = v.prior, scale, self._epsilon(v)
         if last is None or last[0] != key:
-            last = self._last = (
-                key,
-                pn.screen(self.batch.data, _FAMILIES[v.prior](0, scale), epsilon, progress),
-            )
+            last = self._last = (key, pn.screen(self.batch.data, _FAMILIES[v.prior](0, scale), epsilon, progress))
         return Judged(last[1], scale, epsilon, v.fdr)
 
     def _dots(self, figure: Figure, kinds: Any, x: Any, y: Any) -> Figure:
@@ -128,10 +120,7 @@ class Screening:
         axis, screen = decades("p-value", 1e-6, 1), judged.screen
         alt = "Each test's p-value against its probability of a negligible effect, marked by which rule picks it."
         figure = Figure(
-            "Where do the p-value and the posterior disagree?",
-            axis,
-            axis._replace(title="P(within ε | x)"),
-            alt,
+            "Where do the p-value and the posterior disagree?", axis, axis._replace(title="P(within ε | x)"), alt
         )
         figure.line(GUIDE, [axis.low, 1], [axis.low, 1])
         self._dots(figure, judged.kinds, np.exp(screen.log_p_value), screen.interval_posterior)
@@ -152,12 +141,7 @@ class Screening:
     def _view(self, v: Values) -> View:
         judged = self.judge(v)
         counts = np.bincount(judged.kinds, minlength=4)
-        picked, significant, total, bad = (
-            counts[2:].sum(),
-            counts[1::2].sum(),
-            counts.sum(),
-            (~self.batch.good).sum(),
-        )
+        picked, significant, total, bad = (counts[2:].sum(), counts[1::2].sum(), counts.sum(), (~self.batch.good).sum())
         false = judged.screen.interval_posterior[judged.kinds >= 2].sum()
         epsilon, rate = self._epsilon(v), wording.percent(v.fdr)
         beyond = f"ε = {format_number(epsilon)}" if epsilon else "their own ε"
@@ -182,18 +166,12 @@ class Screening:
             [
                 Readout("Picked by the posterior", f"{picked:,}", f"of {total:,} tests", EFFECT.colour, 10),
                 Readout(
-                    "Benjamini-Hochberg",
-                    f"{significant:,}",
-                    f"adjusted p ≤ {format_number(v.fdr)}",
-                    P_VALUE.colour,
-                    10,
+                    "Benjamini-Hochberg", f"{significant:,}", f"adjusted p ≤ {format_number(v.fdr)}", P_VALUE.colour, 10
                 ),
                 Readout("p-value only", f"{counts[1]:,}", "may be too small to matter", KINDS[1].colour, 11),
                 Readout("Posterior only", f"{counts[2]:,}", "likely large, but noisy", KINDS[2].colour, 10),
                 Readout(
-                    "Width of the prior",
-                    format_number(judged.scale),
-                    "fitted" if v.width == "fitted" else "as set",
+                    "Width of the prior", format_number(judged.scale), "fitted" if v.width == "fitted" else "as set"
                 ),
             ],
             {"disagreement": lambda: self._disagreement(judged), "funnel": lambda: self._funnel(v, judged)},

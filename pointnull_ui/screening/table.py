@@ -46,11 +46,7 @@ def frame(batch: Batch, judged: Judged) -> pd.DataFrame:
         np.exp(s.log_posterior_above),
     )
     numbers = {"Estimate": batch.estimate, "SE": batch.se, **dict(zip(_CHANCES, chances, strict=True))}
-    numbers |= {
-        "ε": judged.epsilon,
-        "log₁₀ BF₁₀": -s.log_bf01 / math.log(10),
-        "log₁₀ p": s.log_p_value / math.log(10),
-    }
+    numbers |= {"ε": judged.epsilon, "log₁₀ BF₁₀": -s.log_bf01 / math.log(10), "log₁₀ p": s.log_p_value / math.log(10)}
     numbers["log₁₀ odds within ε"] = s.log_interval_odds / math.log(10)
 
     def placed(values: Any, empty: float) -> Any:
@@ -105,11 +101,7 @@ def show(screening: Screening, v: Values) -> None:
     batch, judged = screening.batch, screening.judge(v)
     with st.container(horizontal=True):
         st.download_button(
-            "Table as CSV",
-            lambda: csv(frame(batch, judged)),
-            "pointnull-tests.csv",
-            "text/csv",
-            on_click="ignore",
+            "Table as CSV", lambda: csv(frame(batch, judged)), "pointnull-tests.csv", "text/csv", on_click="ignore"
         )
         if len(batch.names) <= MOST_XLSX_ROWS:
             st.download_button(

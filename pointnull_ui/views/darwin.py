@@ -84,11 +84,7 @@ def _spread(v: Values) -> Figure:
 def view(v: Values) -> View:
     study = example.Study(v, lambda v: paper.darwin(v.s0, v.nu0, v.nu1, v.s1, _summary(v)), least_p=1e-4)
     made = study.view(0.05, 10, widening=lambda: _widening(study))
-    made.charts = {
-        **made.charts,
-        **({} if v.data == "own" else {"pairs": _pairs}),
-        "spread": lambda: _spread(v),
-    }
+    made.charts = {**made.charts, **({} if v.data == "own" else {"pairs": _pairs}), "spread": lambda: _spread(v)}
     return made
 
 
@@ -167,9 +163,7 @@ PAGE = Page(
         ),
         logarithmic("s1", "s₁, that guess at the SD", 4.7188, 0.5, 50, limits=(1e-6, 1e6)),
         choice(
-            "data",
-            "Data",
-            {"summary": "The paper's summary", "raw": "Darwin's raw pairs", "own": "My own differences"},
+            "data", "Data", {"summary": "The paper's summary", "raw": "Darwin's raw pairs", "own": "My own differences"}
         ),
         Text(
             name="differences",

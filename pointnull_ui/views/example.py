@@ -115,12 +115,7 @@ class Study:
         if getattr(self.v, "axis", "p") == "p":
             return self.p_axis, outcomes, outcomes.p, self.result.p_value
         name = "x, the observation" if isinstance(self.data, pn.likelihoods.Cauchy) else "t, the statistic"
-        return (
-            Axis(name, 0, float(outcomes.statistic[0])),
-            outcomes,
-            outcomes.statistic,
-            _statistic(self.data),
-        )
+        return (Axis(name, 0, float(outcomes.statistic[0])), outcomes, outcomes.statistic, _statistic(self.data))
 
     def against_p(self) -> Figure:
         axis, outcomes, x, now = self._along()
@@ -165,10 +160,7 @@ class Study:
         )
         return View(
             sentence,
-            [
-                *wording.readouts(result),
-                Readout("Matching ε", span, f"for p from {p_range}", MATCHING.colour, 11),
-            ],
+            [*wording.readouts(result), Readout("Matching ε", span, f"for p from {p_range}", MATCHING.colour, 11)],
             {
                 "main": self.against_p,
                 "matching": lambda: self.matching_chart(least, most),

@@ -126,10 +126,7 @@ def _composite(v: Values) -> View:
         alt = "The prior cut in two and rescaled, as g₀ and g₁, with the likelihood that each one averages."
         y = _height(max(top, np.exp(rest_data.log_pdf(v.rest.score))))
         figure = Figure("g₀ and g₁: the prior, cut in two and rescaled", _IQ, y, alt)
-        for style, side, end in (
-            (_H0.called("g₀"), "less", _IQ.low),
-            (_H1.called("g₁"), "greater", _IQ.high),
-        ):
+        for style, side, end in ((_H0.called("g₀"), "less", _IQ.low), (_H1.called("g₁"), "greater", _IQ.high)):
             theta = np.linspace(end, v.cut, 51)
             g = pn.prior_density(prior, theta, v.cut, side)
             figure.between(style.colour, theta, 0, g)
@@ -261,11 +258,7 @@ def _prediction(v: Values) -> View:
     def chart() -> Figure:
         rest = pn.normal_posterior(*_child(v.rest))
         x = spanning(
-            "IQ points",
-            _IQ.low,
-            _IQ.high,
-            *pn.predictive(*_child(v.rest), v.rest.error).interval(0.999),
-            pad=0,
+            "IQ points", _IQ.low, _IQ.high, *pn.predictive(*_child(v.rest), v.rest.error).interval(0.999), pad=0
         )
         alt = "The predictive density of a second score, wider than the posterior of the true IQ."
         figure = Figure("What a second test would score", x, _height(rest.pdf(rest.loc)), alt)
@@ -282,10 +275,7 @@ def _prediction(v: Values) -> View:
         f"the IQ plus the test's own {format_number(v.error**2, 4)}.",
         [
             Readout(
-                "True IQ",
-                wording.span(*posterior.interval(v.level)),
-                f"{level} credible interval",
-                POSTERIOR.colour,
+                "True IQ", wording.span(*posterior.interval(v.level)), f"{level} credible interval", POSTERIOR.colour
             ),
             Readout("Next score", span, f"{level} predictive interval", TEAL),
         ],
@@ -315,14 +305,7 @@ PAGE = Page(
     [
         choice("lesson", "Lesson", {name: label for name, (label, _) in _LESSONS.items()}, place="top"),
         linear(
-            "belief",
-            "Your prior probability of H₀",
-            0.5,
-            0.01,
-            0.99,
-            0.01,
-            limits=(1e-6, 0.999999),
-            when=_in("odds"),
+            "belief", "Your prior probability of H₀", 0.5, 0.01, 0.99, 0.01, limits=(1e-6, 0.999999), when=_in("odds")
         ),
         logarithmic("bf", "B₀₁, the Bayes factor for H₀", 0.2, 0.001, 1000, when=_in("odds")),
         choice("scale", "Scale of evidence", {name: name for name in SCALES}, when=_in("odds")),
@@ -335,13 +318,7 @@ PAGE = Page(
         choice("cuts", "Number of cut points", {n: n for n in "1234"}, default="2", when=_in("several")),
         *(
             linear(
-                f"cut{i + 1}",
-                f"Cut point {i + 1}",
-                at,
-                50,
-                150,
-                0.5,
-                when=_in("several") | {"cuts": tuple("1234"[i:])},
+                f"cut{i + 1}", f"Cut point {i + 1}", at, 50, 150, 0.5, when=_in("several") | {"cuts": tuple("1234"[i:])}
             )
             for i, at in enumerate((90, 110, 130, 70))
         ),

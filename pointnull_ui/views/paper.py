@@ -78,10 +78,7 @@ def markdown(v: Values) -> str:
     for number, rows in _tables(v):
         header = [*(_NAMES[name][0] for name in _row_key(rows[0][0])), *map(_heading, rows[0]), "Explore"]
         body = ([*map(spell, _row_key(row[0]).values()), *map(pair, row), f"[open]({link(row)})"] for row in rows)
-        parts += [
-            f"**Table {number}. {CAPTIONS[number]}** (printed · computed)",
-            sheets.markdown(header, body),
-        ]
+        parts += [f"**Table {number}. {CAPTIONS[number]}** (printed · computed)", sheets.markdown(header, body)]
     return "\n\n".join(parts)
 
 
@@ -109,16 +106,7 @@ def latex(v: Values) -> str:
 def csv(v: Values) -> bytes:
     names = list(dict.fromkeys(name for cell in cells(v) for name in cell.settings))
     rows = (
-        (
-            c.table,
-            c.example,
-            *map(c.settings.get, names),
-            c.epsilon,
-            c.quantity,
-            c.printed,
-            c.computed,
-            c.agrees,
-        )
+        (c.table, c.example, *map(c.settings.get, names), c.epsilon, c.quantity, c.printed, c.computed, c.agrees)
         for c in cells(v)
     )
     return sheets.csv_bytes(("table", "example", *names, "epsilon", "quantity", "printed", "computed", "agrees"), rows)
@@ -148,8 +136,7 @@ def _misses(shown: list[Cell]) -> Figure:
     figure.level(1)
     gaps = [y.within(abs(float(cell.printed) - cell.computed) * 10**cell.decimals) for cell in shown]
     return _scatter(
-        figure,
-        [(c, c.table + (i % 7 - 3) / 14, gap) for i, (c, gap) in enumerate(zip(shown, gaps, strict=True))],
+        figure, [(c, c.table + (i % 7 - 3) / 14, gap) for i, (c, gap) in enumerate(zip(shown, gaps, strict=True))]
     )
 
 
@@ -173,7 +160,5 @@ def view(v: Values) -> View:
 
 
 PAGE = Page(
-    "paper",
-    [choice("table", "Show", {"all": "All seven tables"} | {str(n): f"Table {n}" for n in CAPTIONS})],
-    view,
+    "paper", [choice("table", "Show", {"all": "All seven tables"} | {str(n): f"Table {n}" for n in CAPTIONS})], view
 )

@@ -30,11 +30,7 @@ _stand_in_limit = lru_cache(maxsize=256)(pn.Plan.stand_in_limit)
 def _plan(v: Values) -> pn.Plan:
     prior = (priors.Cauchy if v.prior == "cauchy" else priors.Normal)(0, v.scale)
     return pn.Plan(
-        v.epsilon,
-        prior,
-        v.rule,
-        v.factor if v.rule == "bayes-factor" else v.certainty,
-        1 + (v.design == "groups"),
+        v.epsilon, prior, v.rule, v.factor if v.rule == "bayes-factor" else v.certainty, 1 + (v.design == "groups")
     )
 
 
@@ -115,10 +111,11 @@ def view(v: Values) -> View:
         )
     else:
         best = getattr(plan.chances(SIZES, v.effect, v.doubt), v.goal)
-        sentence = (
-            f"**No n up to a million** gives {aim}. The most on offer is about {_share(best.max())}. "
-            "An effect that may lie at or near ±ε is the usual cause."
-        )
+        contrary = v.goal == ("negligible" if abs(v.effect) > v.epsilon else "effect") and abs(v.effect) != v.epsilon
+        why = "That goal is at odds with the effect that you expect."
+        why = why if contrary else "The effect may lie too near ±ε, or this rule cannot be met on its side of it."
+        sentence = f"**No n up to a million** gives {aim}: the best is {_share(best.max())}. {why}"
+        alpha = "none"
     caution = ""
     if v.rule != "bayes-factor" and plan.chances(MIN_N, 0).undecided < 0.5:
         caution = "With this ε and prior the rule is met almost without data. Ask for more, or use the Bayes factor."
@@ -127,7 +124,7 @@ def view(v: Values) -> View:
     return View(
         sentence,
         [
-            Readout("Least n", _size(least), unit, EFFECT.colour),
+            Readout("Least n", _size(least), unit if least else "up to a million", EFFECT.colour),
             Readout("Misled", _share(there.misled), f"at n = {at:,}", MISLED.colour),
             Readout("Classical power", _share(plan.power(at, v.effect, v.doubt)), "at the 0.05 level", GREY),
             Readout("Significance level", alpha, "that the rule amounts to", EFFECT.colour),
@@ -200,14 +197,7 @@ PAGE = Page(
         choice("goal", "A chance of", {name: text.capitalize() for name, text in _GOALS.items()}, place="more"),
         choice("prior", "Analysis prior", {"cauchy": "Cauchy", "normal": "Normal"}, place="more"),
         logarithmic(
-            "scale",
-            "Scale of the prior",
-            "√2/2",
-            0.05,
-            5,
-            named={"√2/2": 0.5**0.5},
-            limits=(0.001, 100),
-            place="more",
+            "scale", "Scale of the prior", "√2/2", 0.05, 5, named={"√2/2": 0.5**0.5}, limits=(0.001, 100), place="more"
         ),
     ],
     view,

@@ -134,10 +134,7 @@ def _matching(v: Values) -> View:
 
 def _bound_chart(v: Values, title: str, x: Axis, setting: str, now: pn.Result) -> Figure:
     def heights(result: pn.Result) -> dict[Style, Any]:
-        return {
-            _EXACT: result.posterior,
-            BOUND: pn.posterior_bound(result.data, result.prior, result.epsilon),
-        }
+        return {_EXACT: result.posterior, BOUND: pn.posterior_bound(result.data, result.prior, result.epsilon)}
 
     y = charts.probability_axis(1e-5 if setting == "t" else 1e-3, _test(v.rest).posterior, title="P(H₀|t, ε)")
     figure = Figure(title, x, y, f"The upper bound and the exact posterior against {x.title}.")

@@ -96,3 +96,14 @@ def test_a_deep_link_to_a_fresh_server(visit):
         page = visit("normal?t=1.645&tau=1.4142135623730951", origin=fresh.url)
         expect(page.locator(".pn-readouts")).to_contain_text("0.0845 → 0.104")
         expect(page.get_by_role("button", name="Theory")).to_be_visible()
+
+
+def test_the_csv_follows_a_release(visit):
+    page = visit("lindley")
+    page.locator("input[type=range]").first.press("End")
+    page.wait_for_url("**/*epsilon=0.49")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Chart CSV").click()
+    assert ",your ε,p-value,1.0,ε,0.49" in download.value.path().read_text("utf-8")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".pn-readouts")).to_contain_text("0.200 → 0.0442")

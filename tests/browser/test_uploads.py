@@ -1,8 +1,9 @@
 """An upload in a real browser: private, kept, and shown as typed."""
 
+import requests
 from playwright.sync_api import expect
 
-from tests.harness import upload
+from tests.harness import serve, upload
 from tests.support import FILES
 
 NAMES = "<img src=x onerror=alert(1)>", "=1+1", "*a* $b$ :red[c]"
@@ -64,3 +65,37 @@ def test_names_stay_text_on_the_page_and_in_an_offline_report(visit, browser, tm
     expect(report.locator("main")).to_contain_text("Made with pointnull")
     assert report.locator("img[src=x]").count() == page.locator("img[src=x]").count() == 0
     context.close()
+
+
+def test_replacing_a_file_changes_no_setting_by_itself(visit):
+    page = visit("many-tests")
+    upload(page, b"name,estimate,se\na,1,0.1\nb,-2,0.1\n")
+    expect(page.locator(".pn-sentence")).to_contain_text("ε = 0.1,")
+    for se in (3, 500, 0.02):
+        file = {
+            "name": "data.csv",
+            "mimeType": "text/csv",
+            "buffer": f"name,estimate,se\na,1,{se}\nb,-2,{se}\n".encode(),
+        }
+        page.locator("input[type=file]").set_input_files(file)
+        expect(page.locator(".pn-sentence")).to_contain_text(f"of 2 results are picked as larger than ε = {se}")
+        page.get_by_text("Normal" if se == 500 else "Cauchy", exact=True).click()
+    expect(page.locator(".pn-caution")).to_contain_text("only a default")
+    assert "epsilon" not in page.url
+
+
+def test_an_upload_is_forgotten_after_its_tab_closes(visit):
+    with serve("--server.disconnectedSessionTTL=1") as server:
+        page, idle = visit("your-data", origin=server.url), visit("", origin=server.url)
+        upload(page, b"mine\n1\n2.5\n4\n")
+        expect(page.locator(".pn-headline")).to_contain_text("mine")
+        with page.expect_request("**/live/preview") as asked:
+            page.locator("input[type=range]").first.press("End")
+        url, body = asked.value.url, asked.value.post_data_buffer
+        assert "mine" in requests.post(url, body).text
+        page.close()
+        for _ in range(60):
+            if requests.post(url, body).status_code == 400:
+                return
+            idle.wait_for_timeout(500)
+        raise AssertionError("the data are still there")

@@ -25,6 +25,10 @@ def test_the_example_is_marked_as_simulated():
     [
         (b"study,effect,se\na,1.96,1\nb,oops,1\nc,0.5,0.5\n", [0.05, nan, 0.3173]),
         (b"study,effect,lower,upper\na,1,0,2\nb,3,1.04,4.96\n", [0.05, 0.0027]),
+        (b"metric,mean_control,mean_treatment,diff,se\na,10,11.96,1.96,1\nb,7,7.5,0.5,0.5\n", [0.05, 0.3173]),
+        (b"gene,baseMean,log2FoldChange,lfcSE\na,900,1.96,1\nb,70,0.5,0.5\n", [0.05, 0.3173]),
+        (b"study,OR,lower,upper\na,2,1,4\nb,1,0.5,2\n", [0.05, 0.999]),
+        (b"study,t,n_treat,n_control\na,2.101,10,10\nb,2.228,6,6\n", [0.05, 0.05]),
         (b"t,n\n4.0621277,10\n2.1479875,15\n", [0.002833, 0.0497]),
         (b"id,x,y\n1,1,5\n2,2,5\n3,6,5\n", [stats.ttest_1samp([1, 2, 6], 0).pvalue, nan]),
     ],
@@ -34,6 +38,11 @@ def test_each_layout_is_recognised(content, p_values):
     shown = at.dataframe[-1].value
     assert shown["p-value"].tolist() == pytest.approx(p_values, rel=1e-3, nan_ok=True)
     assert ("could not be tested" in frame(at)["caution"]) == (nan in p_values)
+
+
+def test_results_that_cannot_be_tested_are_not_taken_for_raw_data():
+    at = give(app("many-tests"), b"study,year,d,p\na,1999,0.4,0.03\nb,2004,0.1,0.4\n")
+    assert "Say what the table holds" in at.error[0].value
 
 
 def test_a_column_of_epsilons_replaces_the_slider():

@@ -70,6 +70,54 @@ def test_a_refusal_names_its_cause(content, cause):
     assert not at.get("bidi_component")
 
 
+def rows(header, make, count=24):
+    rng = np.random.default_rng(3)
+    return (
+        header + "\n" + "\n".join(",".join(map(str, make(i, round(rng.normal(9, 2), 2)))) for i in range(count))
+    ).encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "tested"),
+    [
+        (rows("id,group,age,score", lambda i, x: (i + 1, "ab"[i % 2], 20 + i % 13, x)), "difference “score: b − a”"),
+        (rows("StudentID,group,score", lambda i, x: (101 + i, "ab"[i % 2], x)), "difference “score: b − a”"),
+        (rows("id,sex,treatment,score", lambda i, x: (i, "fm"[i % 2], "xy"[i // 12], x)), "difference “score: y − x”"),
+        (rows("sex,pre,post", lambda i, x: ("fm"[i % 2], x, x + i % 11)), "mean of “post − pre”"),
+        (rows("control,treated", lambda i, x: (x, x + i if i < 14 else "")), "difference “treated − control”"),
+        (rows("user_id,converted,variant", lambda i, x: (i, i % 3 // 2, "AB"[i % 2]), 99), "“converted = 1: B − A”"),
+        (rows("result", lambda i, x: (["negative", "positive"][i % 2],)), "share of “result = positive”"),
+        (rows("a**b**c", lambda i, x: (x,)), "“a*\u2060*\u2060b*\u2060*\u2060c”"),
+    ],
+    ids=lambda case: case if isinstance(case, str) else "",
+)
+def test_the_guessed_design_is_the_natural_one_and_is_named(content, tested):
+    assert tested in frame(give(app("your-data"), content))["headline"]
+
+
+def test_three_numbered_doses_are_three_groups():
+    assert "3 groups" in give(app("your-data"), rows("dose,score", lambda i, x: (i % 3 + 1, x))).error[0].value
+
+
+def test_an_epsilon_in_the_datas_units_stays_with_its_table():
+    at = give(app("your-data", units="own"), rows("grams", lambda i, x: (x,)))
+    ran(at.select_slider[0].set_value("1"))
+    assert "ε = 1 (" not in frame(give(at, rows("miles", lambda i, x: (x / 30,))))["sentence"]
+    assert "ε = 1 (" in frame(give(at, rows("grams", lambda i, x: (x + 1,))))["sentence"]
+
+
+def test_half_as_many_again_of_a_rare_event_is_an_effect():
+    counts = {"successes1": "1500", "trials1": "50000", "successes2": "1000", "trials2": "50000"}
+    assert "There is an effect" in frame(app("your-data", summary="two_proportions", **counts))["headline"]
+
+
+def test_a_ratio_is_tested_against_1():
+    given = {"estimate": "1.05", "low": "0.95", "high": "1.16", "level": "95"}
+    z = np.log(1.05) / (np.log(1.16 / 0.95) / 3.92)
+    assert readouts(app("your-data", summary="ratio", **given))["p-value"] == f"{2 * stats.norm.sf(z):.3f}"
+    assert "Ratio and confidence interval" in app("your-data", summary="interval", **given).warning[0].value
+
+
 def test_an_ambiguous_comma_is_asked_about():
     at = upload("ambiguous_comma.tsv")
     ran(labelled(at.selectbox, "Design").set_value("one_sample"))
