@@ -68,8 +68,9 @@ def _densities(result: pn.Result, axis: Axis) -> tuple[Any, dict[Style, Any]]:
 def beliefs(result: pn.Result, rest: pn.Result, name: str = "θ", widths: float = 4.0) -> Figure:
     """Prior, likelihood and posterior, with ±ε shaded."""
     low, high = rest.data.support
-    edges = max(rest.null - 1.2 * rest.epsilon, low), min(rest.null + 1.2 * rest.epsilon, high)
-    x = spanning(name, *extent(rest.data, widths), *edges, pad=0.02)
+    # An ε far wider than the likelihood would shrink it to a spike, so it may run off the chart.
+    reach = min(1.2 * rest.epsilon, 10 * rest.data.peak[1])
+    x = spanning(name, *extent(rest.data, widths), max(rest.null - reach, low), min(rest.null + reach, high), pad=0.02)
     theta, heights = _densities(result, x)
     resting = heights if rest is result else _densities(rest, x)[1]
     top = max(resting[POSTERIOR].max(), resting[LIKELIHOOD].max())

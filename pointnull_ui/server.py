@@ -12,6 +12,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.routing import Route
 from streamlit import net_util, runtime
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SessionState
 
 from .assets import serve_plotly, zipped_plotly_js
 from .previews import preview
@@ -47,7 +48,8 @@ async def _forget_the_departed() -> None:
         if gone := before.keys() - now.keys():
             for name in gone:
                 before[name].shutdown()
-                before[name].session_state.clear()
+                # Streamlit's main loop may still hold the session itself, so it is emptied.
+                before[name]._session_state = SessionState()
                 before[name]._fragment_storage.clear()
             gc.collect()
         before = now

@@ -67,13 +67,13 @@ def sample(slot: str, table: Table) -> Sample:
     key = layout_key(slot, table)
     columns = kept(f"{slot}:columns", ref(table), lambda: Columns(table))
     with st.container(horizontal=True):
-        design = fields.select("Design", f"{key}:design", DESIGNS, columns.design, width=270)
+        design = fields.select(
+            "Design (**guessed: check this row**)", f"{key}:design", DESIGNS, columns.design, width=270
+        )
         roles = _roles(design, key, table, columns)
         if design.startswith("two_groups"):
             roles["pooled"] = fields.select("Variances", f"{key}:pooled", VARIANCES, width=170)
         start = "0.5" if design == "proportion" else "0"
         null = fields.number("θ₀", fields.text("θ₀, the null value", f"{key}:null:{start}", start))
-    if f"{key}:design" not in fields.answers():
-        st.markdown("The design and columns are guessed from the table. **Check them, and θ₀.**")
     roles |= {} if null is None else {"null": null}
     return kept(f"{slot}:data", (ref(table), design, roles), lambda: getattr(samples, design)(table, **roles))

@@ -30,10 +30,7 @@ def _forget(slot: str) -> None:
 
 
 def _uploaded(slot: str) -> tuple[str, bytes] | None:
-    about = (
-        f"CSV, TSV, text, xlsx, ods or SPSS .sav, up to {MAX_BYTES >> 20} MB and {MAX_ROWS:,} rows. "
-        "It stays in your session's memory."
-    )
+    about = f"CSV, text, xlsx, ods or SPSS .sav, up to {MAX_BYTES >> 20} MB and {MAX_ROWS:,} rows"
     file = st.file_uploader(about, key=f"{slot}:uploader", on_change=_keep_upload, args=(slot,))
     if not (held := st.session_state.get(f"{slot}:file")):
         return None
@@ -46,17 +43,23 @@ def _uploaded(slot: str) -> tuple[str, bytes] | None:
 
 
 def _pasted(slot: str) -> tuple[str, bytes] | None:
-    label = "Copy cells from a spreadsheet, with their headings, and paste them here. Then click outside the box."
+    label = "Paste cells from a spreadsheet, then click outside the box"
     text = fields.lines(label, f"{slot}:pasted")
     return (text, text.encode(errors="replace")) if text.strip() else None
 
 
 def table(slot: str, way: str) -> Table | None:
     """The user's table, or None while there is none. Raises ValueError if it cannot be read."""
-    given = (_uploaded if way == UPLOAD else _pasted)(slot)
+    entry, reading = st.columns([2, 3])
+    with entry:
+        given = (_uploaded if way == UPLOAD else _pasted)(slot)
     if given is None:
         return None
-    identity, content = given
+    with reading:
+        return _read(slot, *given)
+
+
+def _read(slot: str, identity: str, content: bytes) -> Table:
     # Its sheets are remembered apart from the table, so that a sheet that is refused can be left again.
     known, sheets = st.session_state.get(f"{slot}:sheets", (None, ()))
     sheet, decimal, header = (fields.answers().get(f"{slot}:{part}") for part in ("sheet", "decimal", "header"))

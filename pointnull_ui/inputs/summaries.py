@@ -112,7 +112,8 @@ def adopt_link(slot: str) -> None:
         st.warning(f"The link asks for a summary of an unknown kind, {literal(kind[:40])}, so it is ignored.")
         return
     fields.answers().update({f"{slot}:way": WAY, f"{slot}:form": kind, f"{slot}:pooled": query.get("pooled") == "1"})
-    fields.answers().update({f"{slot}:{kind}:{name}": query.get(name, "")[:40] for name in FORMS[kind].boxes})
+    for name, (_, example) in FORMS[kind].boxes.items():
+        fields.answers()[f"{slot}:{kind}:{name}"] = query.get(name, example if name == "null" else "")[:40]
     st.session_state[f"{slot}:link"] = {
         name: query[name] for name in ("summary", "pooled", *FORMS[kind].boxes) if name in query
     }
