@@ -36,12 +36,15 @@ def lecture_hall():
     peers = []
     for flags in ((), ("--runner.postScriptGC=false",)):
         with serve(*PLAIN_FLAGS, *flags, **PLAIN) as plain:
-            crowd.hall(plain, 1, seconds=1, page="")
-            peers.append(crowd.capacity(plain, (2, 5, 10, 15, 20, 30, 40, 50, 60, 80), page="")[0])
+            crowd.hall(plain, 1, seconds=1, arrival=0, page="")
+            peers.append(crowd.capacity(plain, (5, 10, 15, 20, 40, 60, 70, 80, 100), page="")[0])
     peer = f"plain, {peers[0]}; {peers[1]} with its post-run collection off"
-    for dragging, target, steps in ((False, 100, (50, 80, 100, 110, 120, 140)), (True, 60, (30, 60, 70, 80, 90, 100))):
+    for dragging, target, steps in (
+        (False, 100, (80, 100, 120, 130, 140, 160)),
+        (True, 60, (10, 30, 60, 80, 100, 120)),
+    ):
         with serve() as server:
-            crowd.hall(server, 1, seconds=1)
+            crowd.hall(server, 1, seconds=1, arrival=0)
             most, tallies = crowd.capacity(server, steps, dragging=dragging)
         work = (
             "each also dragging for half of every second"

@@ -105,16 +105,18 @@ async def _visit(url, page, tally, rng, until, dragging, counted_from=0.0, query
         tally.errors.append(repr(error))
 
 
-def hall(server, users, dragging=False, seconds=8, page="darwin"):
-    """Each user releases a random Darwin slider at a random stop once a second."""
+def hall(server, users, dragging=False, seconds=10, page="darwin", arrival=8):
+    """Each user releases a random Darwin slider at a random stop once a second, timed once all have arrived."""
 
     async def all_of_them():
         tally, start = Tally(), time.perf_counter()
 
+        settled = start + arrival + 1
+
         async def one(i):
-            await asyncio.sleep(2 * i / users)
+            await asyncio.sleep(arrival * i / users)
             rng = random.Random(f"{users} {i}")
-            await _visit(server.url, page, tally, rng, start + 3 + seconds, dragging, start + 3)
+            await _visit(server.url, page, tally, rng, settled + seconds, dragging, settled)
 
         await asyncio.gather(*map(one, range(users)))
         return tally

@@ -43,6 +43,7 @@ def redraws_a_second(page, slider, seconds=2.0):
     """Sweep a slider to and fro with the button held, a pointer event every 60th of a second."""
     left, right, x, y = grab(page, slider)
     page.evaluate(WATCH)
+    x = min(max(x, left), right)
     step, start = (right - left) / 110, time.perf_counter()
     step *= 1 if x < (left + right) / 2 else -1
     moves = 0
@@ -70,13 +71,15 @@ def key_to_paint_ms(page, slider, presses=15):
 
 
 def first_chart_seconds(browser, path, *flags, **options):
-    """From the command to the first chart, and the part of that after the page was asked for."""
+    """From the command to the first chart; from asking for the page to that; and to the first slider."""
     page = browser.new_page(viewport=SCREEN)
     launched = time.perf_counter()
     with serve(*flags, **options) as server:
         asked = time.perf_counter()
         page.goto(f"{server.url}/{path}", wait_until="commit")
+        page.wait_for_function("document.querySelector('.stSlider')")
+        sliders = time.perf_counter()
         page.wait_for_function("selector => document.querySelector(selector)", arg=CHART)
         drawn = time.perf_counter()
         page.close()
-    return drawn - launched, drawn - asked
+    return drawn - launched, drawn - asked, sliders - asked

@@ -66,7 +66,7 @@ def uploads():
             with serve() as server, watching_memory(server) as memory:
                 spent = _upload(browser, server, path, file, awaited)
             with serve() as server, ThreadPoolExecutor(1) as pool:
-                others = pool.submit(crowd.hall, server, 10, seconds=spent + 6)
+                others = pool.submit(crowd.hall, server, 10, seconds=spent + 6, arrival=1)
                 time.sleep(2)
                 _upload(browser, server, path, file, awaited)
                 slowest = max(others.result().releases)

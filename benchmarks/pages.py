@@ -65,6 +65,8 @@ def beside_plain_streamlit():
         ("first chart, from the command", "first chart, from opening the page on a fresh server")
     ):
         race(work, *(statistics.median(run[who][part] for run in runs) for who in (0, 1)), "plain", 2)
+    ours, peer = (duration(statistics.median(run[who][2] for run in runs)) for who in (0, 1))
+    row("of which, until Streamlit shows a slider", ours, f"plain, {peer}", "", "", "")
 
 
 def _views():

@@ -9,7 +9,7 @@ from .assets import static_text
 from .controls import Control, Settings, Slider, Values
 from .palette import IN_THE_DARK
 from .sheets import plotted_numbers
-from .view import Page, View, encode
+from .view import Page, View, encode, taking_turns
 
 # Markdown, or a function that draws the tab from the current values.
 Tab = Callable[[Values], object] | str
@@ -58,7 +58,8 @@ def _results(page: Page, tabs: Mapping[str, Tab], link: Settings, prepare: Calla
     values = page.values(settings)
     if prepare:
         prepare(values)
-    _live(page, settings, page.view(values))
+    with taking_turns():
+        _live(page, settings, page.view(values))
     if tabs:
         # Only the open tab is computed.
         drawn = st.tabs(list(tabs), key=f"tabs_{page.slug}", on_change="rerun")

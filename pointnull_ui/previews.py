@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from .controls import Values
-from .view import Page, encode
+from .view import Page, encode, taking_turns
 from .views import PUBLIC
 
 MAX_BODY = 16_000
@@ -78,7 +78,8 @@ def _render(body: bytes) -> tuple[bytes | None, bool, float]:
         page, values, charts = _parse(body)
     except (ValueError, KeyError, TypeError, AttributeError):
         return None, False, 0.0
-    frame = gzip.compress(encode(page.view(values).json(charts)), 1)
+    with taking_turns():
+        frame = gzip.compress(encode(page.view(values).json(charts)), 1)
     return frame, PUBLIC.get(page.slug) is page, time.thread_time() - start
 
 

@@ -11,6 +11,7 @@ from pointnull_core.samples import Sample
 from .. import charts
 from ..figure import Axis, Figure, spanning
 from ..palette import DATA, EFFECT, FAMILY, GRID, GUIDE, INK, NEGLIGIBLE, P_VALUE, Style
+from ..wording import percent
 from .question import Question
 
 VERDICTS = {-1: "negligible", 0: "inconclusive", 1: "effect"}
@@ -81,7 +82,13 @@ def robustness(question: Question, epsilons: Axis, widths: Axis) -> Figure:
     colours = NEGLIGIBLE.colour, GRID, EFFECT.colour
     figure.heatmap("conclusion (−1 negligible, 1 effect)", x, y, verdicts, 1.5, colours, smooth=False, **ticks)
     figure.points(Style("your choice", INK), [question.epsilon], [question.width()], size=14)
-    figure.text(INK, [question.epsilon], [question.width()], ["\u2002you"], "top right")
+    figure.text(
+        INK,
+        [question.epsilon],
+        [widths.at(widths.share(question.width()) + 0.03)],
+        [f"you, at {percent(question.v.certainty)}"],
+        "top center",
+    )
     return figure
 
 

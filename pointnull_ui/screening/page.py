@@ -123,6 +123,7 @@ class Screening:
             "Where do the p-value and the posterior disagree?", axis, axis._replace(title="P(within ε | x)"), alt
         )
         figure.line(GUIDE, [axis.low, 1], [axis.low, 1])
+        figure.level(judged.fdr, GUIDE.called("FDR"))
         self._dots(figure, judged.kinds, np.exp(screen.log_p_value), screen.interval_posterior)
         figure.key(_KEY, x=0.68, y=0.32)
         return figure
