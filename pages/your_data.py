@@ -45,6 +45,7 @@ def show(given: single.Given | None) -> None:
 
 heading(
     "Is your effect real, and large enough to matter?",
-    "Bring a spreadsheet or a published result, say what the smallest effect that matters is, and take away a report. Your data stay in your session.",
+    "Bring a spreadsheet or a published result, say what the smallest effect that matters is, and take away a report. "
+    "Your data stay in your session.",
 )
 show(single.ask())
