@@ -28,11 +28,11 @@ def inert(cell: Any) -> Any:
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
-    out = io.StringIO()
+    out = io.TextIOWrapper(io.BytesIO(), "utf-8-sig", newline="")  # Excel needs the mark to read Greek letters
     writer = csv.writer(out)
     writer.writerow(map(inert, header))
     writer.writerows(["" if cell != cell else inert(cell) for cell in row] for row in rows)
-    return out.getvalue().encode("utf-8-sig")  # Excel needs the mark to read Greek letters
+    return out.detach().getvalue()
 
 
 def plotted_numbers(view: View) -> bytes:
