@@ -94,4 +94,3 @@ def every_slider():
             slowest, label = min(rates)
             middle = statistics.median(rate for rate, _ in rates)
             row(f"/{path}", count, f"{middle:.0f}", f"{slowest:.0f} ({label})", verdict(slowest >= 20))
-        row("/paper", 0, "", f"first chart in {duration(hand.first_chart_seconds(browser, 'paper')[1])}", "")

@@ -1,6 +1,7 @@
 """The layout that every live page shares: controls at the side, the view beside them, details below."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 
 import streamlit as st
 
@@ -58,7 +59,7 @@ def _results(page: Page, tabs: Mapping[str, Tab], link: Settings, prepare: Calla
     values = page.values(settings)
     if prepare:
         prepare(values)
-    with taking_turns():
+    with taking_turns() if page.live else nullcontext():
         _live(page, settings, page.view(values))
     if tabs:
         # Only the open tab is computed.

@@ -66,7 +66,7 @@ class Chart {
     enlarge.hidden = !document.fullscreenEnabled;
     this.plot = Object.assign(element(this.figure, "div", "pn-plot"), { role: "img" });
     this.watchers = [
-      new IntersectionObserver(seen => { this.visible = seen.at(-1).intersectionRatio >= 0.2; onChange(); }, { threshold: 0.2 }),
+      new IntersectionObserver(seen => { this.visible = seen.at(-1).intersectionRatio >= 0.3; onChange(); }, { threshold: 0.3 }),
       new ResizeObserver(([{ contentRect: { width, height } }]) => { this.size = { width, height }; this.dirty = true; onChange(); }),
     ];
     this.watchers.forEach(watcher => watcher.observe(this.plot));
