@@ -140,7 +140,7 @@ class Figure:
         if notes is not None:
             more["hovertext"] = [plain(note) for note in notes]
         # A point beyond an axis is drawn at its edge, not lost.
-        edged = np.clip(x, self.x.low, self.x.high), np.clip(y, self.y.low, self.y.high)
+        edged = [np.clip(v, axis.at(1e-4), axis.at(1 - 1e-4)) for axis, v in ((self.x, x), (self.y, y))]
         self._add(*edged, "markers", style.name, marker=marker, cliponaxis=False, **more)
         self.series.append((f"{style.name} (marked)", x, y))
 

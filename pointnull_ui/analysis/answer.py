@@ -109,7 +109,8 @@ class Answer:
         r = self.result
         # Beside any mass at all elsewhere, a side is short of 1, however little the log shows it.
         below, above = (format_log_probability(min(x, -1e-9)) for x in (r.log_posterior_below, r.log_posterior_above))
-        return [below, chance(r.log_interval_odds), above]
+        # Three powers of ten would not fit the row; the CSV has them.
+        return ["< 0.0001" if "×" in text else text for text in (below, chance(r.log_interval_odds), above)]
 
     @property
     def readouts(self) -> list[Readout]:

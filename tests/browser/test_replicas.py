@@ -83,7 +83,9 @@ def test_a_page_comes_back_with_its_settings_when_its_process_is_killed(visit):
         [holder] = [a for a in apps if any(c.status == "ESTABLISHED" for c in psutil.Process(a.pid).net_connections())]
         with page.expect_websocket() as reconnected:
             holder.kill()
-        reconnected.value.wait_for_event("framereceived")
+        # The new process has sent the whole page once its last tab has come.
+        reconnected.value.wait_for_event("framereceived", lambda payload: b"Formulas" in payload)
+        expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
         expect(page.locator("input[type=range]").first).to_be_enabled()
         expect(page.locator(".pn-readouts")).to_contain_text("0.980 →")
         page.locator("input[type=range]").first.press("ArrowLeft")
