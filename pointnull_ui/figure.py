@@ -140,8 +140,8 @@ class Figure:
         if notes is not None:
             more["hovertext"] = [plain(note) for note in notes]
         # A point beyond an axis is drawn at its edge, not lost.
-        edged = [np.clip(v, axis.at(1e-4), axis.at(1 - 1e-4)) for axis, v in ((self.x, x), (self.y, y))]
-        self._add(*edged, "markers", style.name, marker=marker, cliponaxis=False, **more)
+        xs, ys = [np.clip(v, axis.at(1e-4), axis.at(1 - 1e-4)) for axis, v in ((self.x, x), (self.y, y))]
+        self._add(xs, ys, "markers", style.name, marker=marker, cliponaxis=False, **more)
         self.series.append((f"{style.name} (marked)", x, y))
 
     def marks(self, x: float, heights: dict[Style, float]) -> None:
