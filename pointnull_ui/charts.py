@@ -10,7 +10,7 @@ from pointnull_core.likelihoods import Likelihood
 from pointnull_core.priors import Flat, Prior
 
 from .figure import Axis, Figure, decades, spanning
-from .palette import HALF, INTERVAL, LIKELIHOOD, P_VALUE, POSTERIOR, PRIOR, RULE, Style
+from .palette import HALF, INTERVAL, LIKELIHOOD, POSTERIOR, PRIOR, RULE, Style
 
 
 def probability_axis(*values: float, title: str = "probability") -> Axis:
@@ -25,15 +25,6 @@ def answers(result: pn.Result) -> dict[Style, Any]:
 def curves(figure: Figure, x: Any, heights: Mapping[Style, Any]) -> Figure:
     for style, y in heights.items():
         figure.line(style, x, y)
-    return figure
-
-
-def sweep(title: str, axis: Axis, swept: pn.Result, now: float, result: pn.Result, floor: float) -> Figure:
-    """The three answers as one setting runs along `axis`, at a fixed p-value."""
-    alt = f"The probability of H₀ against {axis.title}, under the ε rule, for the interval and with π₀ = ½."
-    figure = Figure(title, axis, probability_axis(floor), alt)
-    figure.level(result.p_value, P_VALUE)
-    curves(figure, axis.grid(), answers(swept)).marks(now, answers(result))
     return figure
 
 

@@ -134,14 +134,13 @@ class Figure:
         (left, right), (low, high) = x or self.x[1:3], y or self.y[1:3]
         self.fill(colour, [left, right, right, left], [low, low, high, high], opacity)
 
-    def points(self, style: Style, x: Any, y: Any, *, size: float = 11, notes: Any = None, **more: Any) -> None:
+    def points(self, style: Style, x: Any, y: Any, *, size: float = 11, notes: Any = None) -> None:
         marker = {"color": style.colour, "symbol": style.symbol, "size": size}
         marker["line"] = {"color": PAPER, "width": 1.5 if "open" in style.symbol else 1}
-        if notes is not None:
-            more["hovertext"] = [plain(note) for note in notes]
+        hover = {} if notes is None else {"hovertext": [plain(note) for note in notes]}
         # A point beyond an axis is drawn at its edge, not lost.
         xs, ys = [np.clip(v, axis.at(1e-4), axis.at(1 - 1e-4)) for axis, v in ((self.x, x), (self.y, y))]
-        self._add(xs, ys, "markers", style.name, marker=marker, cliponaxis=False, **more)
+        self._add(xs, ys, "markers", style.name, marker=marker, cliponaxis=False, **hover)
         self.series.append((f"{style.name} (marked)", x, y))
 
     def marks(self, x: float, heights: dict[Style, float]) -> None:

@@ -10,9 +10,9 @@ from pointnull_core.datasets import DARWIN, DARWIN_DIFFERENCES, DARWIN_SUMMARY
 from pointnull_core.notation import format_number
 from pointnull_core.studies import summarise
 
-from .. import charts, sheets
+from .. import sheets
 from ..controls import Text, Values, choice, linear, logarithmic, spell
-from ..figure import Axis, Figure, decades, spanning
+from ..figure import Axis, Figure, spanning
 from ..palette import DATA, GOLD, GREY, GUIDE, INTERVAL, Style
 from ..view import Page, View
 from ..wording import tabled
@@ -45,16 +45,6 @@ def _summary(v: Values) -> tuple[float, float, float]:
     return DARWIN_SUMMARY if v.data == "summary" else summarise(np.array(_differences(v)), "The list")
 
 
-def _widening(study: example.Study) -> Figure:
-    v = study.v
-    axis = decades("s₀, width of the prior", 0.1, 1000, v.rest.s0)
-    swept = pn.point_null(*paper.darwin(axis.grid(), v.nu0, v.nu1, v.s1, _summary(v)), v.epsilon)
-    floor = min(study.rest.result.p_value, study.rest.result.posterior) / 4
-    return charts.sweep(
-        "A vaguer prior: π₀ = ½ runs to 1, the ε rule levels off", axis, swept, v.s0, study.result, floor
-    )
-
-
 def _pairs() -> Figure:
     crossed, selfed = map(np.array, DARWIN.values())
     pair = np.arange(1.0, 16)
@@ -83,7 +73,7 @@ def _spread(v: Values) -> Figure:
 
 def view(v: Values) -> View:
     study = example.Study(v, lambda v: paper.darwin(v.s0, v.nu0, v.nu1, v.s1, _summary(v)), least_p=1e-4)
-    made = study.view(0.05, 10, widening=lambda: _widening(study))
+    made = study.view(0.05, 10, widening=lambda: study.widening("s0", "s₀"))
     made.charts = {**made.charts, **({} if v.data == "own" else {"pairs": _pairs}), "spread": lambda: _spread(v)}
     return made
 

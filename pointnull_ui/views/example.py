@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import pointnull_core as pn
+from pointnull_core import paper
 from pointnull_core.likelihoods import Likelihood
 from pointnull_core.notation import format_number
 from pointnull_core.notation import format_odds_as_probability as chance
@@ -53,6 +54,12 @@ def shared_controls(statistic: str, p_low: float = 0.001, p_high: float = 0.1) -
         logarithmic("p_low", "Match p-values from", p_low, 1e-5, 0.5, **ends),
         logarithmic("p_high", "Match p-values up to", p_high, 1e-5, 0.5, **ends),
     ]
+
+
+def normal_at_p(v: Values, p: Any) -> pn.Result:
+    """The Normal example's test, had the study given this p-value."""
+    data, prior = paper.normal(0, v.n, v.tau)
+    return pn.point_null(data.at_p_value(p), prior, v.epsilon)
 
 
 class _Outcomes(NamedTuple):
@@ -148,6 +155,22 @@ class Study:
             place = axis.at(0.99 if axis.log else 0.01)
             figure.text(MATCHING.colour, [place] * 2, [low, high], ends, [f"bottom {side}", f"top {side}"])
         return figure
+
+    def sweep(self, title: str, setting: str, label: str, low: float, high: float) -> Figure:
+        """The three answers as one setting runs from `low` to `high`, at a fixed p-value."""
+        axis = decades(label, low, high, getattr(self.v.rest, setting))
+        swept = Study(Values(vars(self.v) | {setting: axis.grid()}), self.example).result
+        floor = min(self.rest.result.p_value, self.rest.result.posterior) / 4
+        alt = f"The probability of H₀ against {label}, under the ε rule, for the interval and with π₀ = ½."
+        figure = Figure(title, axis, charts.probability_axis(floor), alt)
+        figure.level(self.result.p_value, P_VALUE)
+        charts.curves(figure, axis.grid(), charts.answers(swept))
+        figure.marks(getattr(self.v, setting), charts.answers(self.result))
+        return figure
+
+    def widening(self, setting: str, symbol: str) -> Figure:
+        title = "A vaguer prior: π₀ = ½ runs to 1, the ε rule levels off"
+        return self.sweep(title, setting, f"{symbol}, width of the prior", 0.1, 1000)
 
     def view(self, least: float, most: float, widths: float = 4.0, **own: Callable[[], Figure]) -> View:
         """`least` and `most` frame the matching chart's ε; `own` are the page's own charts."""

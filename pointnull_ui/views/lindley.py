@@ -2,27 +2,17 @@
 
 import numpy as np
 
-import pointnull_core as pn
 from pointnull_core import paper
 
-from .. import charts
 from ..controls import Values
-from ..figure import Figure, decades
 from ..view import Page, View
 from . import example
 
 
-def _paradox(study: example.Study) -> Figure:
-    v = study.v
-    axis = decades("n, sample size", 1, 1e6, v.rest.n)
-    swept = pn.point_null(*paper.lindley(v.t, axis.grid()), v.epsilon)
-    floor = min(study.rest.result.p_value, study.rest.result.posterior) / 4
-    return charts.sweep("The paradox: one p-value, ever more data", axis, swept, v.n, study.result, floor)
-
-
 def view(v: Values) -> View:
     study = example.Study(v, lambda v: paper.lindley(v.t, v.n))
-    return study.view(0.005, 0.5, paradox=lambda: _paradox(study))
+    title = "The paradox: one p-value, ever more data"
+    return study.view(0.005, 0.5, paradox=lambda: study.sweep(title, "n", "n, sample size", 1, 1e6))
 
 
 def table(v: Values) -> str:

@@ -3,7 +3,6 @@
 import numpy as np
 
 import pointnull_core as pn
-from pointnull_core import paper
 from pointnull_core.notation import format_number
 from pointnull_core.notation import format_odds_as_probability as chance
 from pointnull_core.simulation import MAX_STUDIES, LongRun
@@ -18,14 +17,11 @@ from . import example
 _SIMULATED = DATA.called("simulated")._replace(width=2.5)
 
 
-def _test(v: Values) -> pn.Result:
-    data, prior = paper.normal(0, v.n, v.tau)
-    return pn.point_null(data.at_p_value(v.p), prior, v.epsilon)
-
-
 def _settling(v: Values, run: LongRun, result: pn.Result) -> Figure:
     x = Axis("studies kept so far", 10, 1e5, log=True)
-    y = charts.probability_axis(min(v.rest.p, _test(v.rest).posterior) / 3, title="share with a true null")
+    y = charts.probability_axis(
+        min(v.rest.p, example.normal_at_p(v.rest, v.rest.p).posterior) / 3, title="share with a true null"
+    )
     alt = "The share of kept studies whose null is true, settling on one of the four answers as studies accumulate."
     figure = Figure("The share settles on one answer", x, y, alt)
     for style, level in ({P_VALUE: result.p_value} | charts.answers(result)).items():
@@ -39,7 +35,7 @@ def _settling(v: Values, run: LongRun, result: pn.Result) -> Figure:
 
 
 def _truths(v: Values, run: LongRun) -> Figure:
-    rest = _test(v.rest)
+    rest = example.normal_at_p(v.rest, v.rest.p)
     reach = pn.normal_posterior(rest.data, rest.prior).interval(0.999)[1]
     x = spanning("θ, the true effect", -reach, reach, pad=0)
     counts, edges = np.histogram(run.theta, 61, (x.low, x.high))
@@ -54,7 +50,7 @@ def _truths(v: Values, run: LongRun) -> Figure:
 
 
 def view(v: Values) -> View:
-    result = _test(v)
+    result = example.normal_at_p(v, v.p)
     run = pn.long_run(v.p, v.epsilon, v.tau, v.n, v.studies, v.world, v.window, v.seed)
     true_nulls = int(run.negligible.sum())
     if 0 < true_nulls < run.kept:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 import pointnull_core as pn
-from pointnull_core import paper
 from pointnull_core.bounds import CLASSES
 from pointnull_core.notation import format_number
 from pointnull_core.notation import format_odds_as_probability as chance
@@ -29,14 +28,9 @@ def _least(axis: Axis) -> dict[str, Any]:
     return {kind: pn.least_log_bf01(axis.grid(), kind) for kind in CLASSES}
 
 
-def _test(v: Values, p: Any) -> pn.Result:
-    data, prior = paper.normal(0, v.n, v.tau)
-    return pn.point_null(data.at_p_value(p), prior, v.epsilon)
-
-
 def view(v: Values) -> View:
     x = Axis("p-value", min(0.001, v.rest.p), max(0.2, v.rest.p), log=True)
-    now, swept = _test(v, v.p), _test(v, x.grid())
+    now, swept = example.normal_at_p(v, v.p), example.normal_at_p(v, x.grid())
     least = {kind: pn.least_log_bf01(v.p, kind) for kind in CLASSES}
     floors = {kind: pn.posterior_probability(v.pi0, log_bf) for kind, log_bf in least.items()}
 
