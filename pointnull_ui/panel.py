@@ -47,6 +47,8 @@ def _panel(
     side, main = st.container(key="stage").columns([1, 3.7], gap="medium")
     with side:
         _controls(page, shown, settings, reset)
+    if state.settings_of(page) != settings:  # a browser that reconnected knew better than its link
+        st.rerun()
     with main:
         _results(page, tabs, link, prepare)
 

@@ -21,12 +21,6 @@ def changes(page: Page) -> Settings:
     return st.session_state.setdefault(f"settings:{page.slug}", {})
 
 
-def show_value(key: str, value: object) -> None:
-    """Correct a widget that holds something else. Setting it on every run would tug at a slider in mid-drag."""
-    if key in st.session_state and st.session_state[key] != value:
-        st.session_state[key] = value
-
-
 def rescope(page: Page, subject: object) -> None:
     """Lengths in the data's own units belong to what was measured. Put them by while the page shows other data."""
     chosen, shelf = changes(page), st.session_state.setdefault(f"shelf:{page.slug}", {})

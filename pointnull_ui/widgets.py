@@ -1,91 +1,80 @@
-"""Controls as Streamlit widgets. The stored settings are the truth; a widget is told only when it differs."""
+"""Controls as Streamlit widgets. The stored settings are the truth."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from . import binding
 from .controls import Choice, Control, Settings, Slider, Text
-from .sheets import literal
-from .state import changes, show_value
+from .state import changes
 from .view import Page
 from .views import PUBLIC
 
 RESULTS = "results"  # the key of the fragment that holds the view
 
 
+def _name(page: Page, control: Control) -> str:
+    name = f"{page.slug}_{control.name}"
+    # On a user's data, a slider's stops follow the data.
+    return binding.named(name, control.stops) if isinstance(control, Slider) and page.slug not in PUBLIC else name
+
+
 def key(page: Page, control: Control) -> str:
-    # A slider whose stops change reports that as the user's doing, so other stops make another widget.
-    stops = f"_{hash(control.stops) % 10**9}" if isinstance(control, Slider) and page.slug not in PUBLIC else ""
-    return f"{page.slug}_{control.name}{stops}"
+    return binding.key(_name(page, control))
 
 
-def _store(page: Page, control: Control, key: str) -> None:
-    """Keep a widget's new value. Text that will not parse stays in its box, with the reason beneath."""
-    try:
-        changes(page)[control.name] = control.tidy(st.session_state[key].strip())
-        st.session_state.pop(f"{key}:error", None)
-    except ValueError as error:
-        st.session_state[f"{key}:error"] = st.session_state[key], str(error)
+def _keeper(page: Page, control: Control) -> Callable[[str], str]:
+    chosen = changes(page)
+
+    def keep(text: str) -> str:
+        chosen[control.name] = control.tidy(text.strip())
+        return chosen[control.name]
+
+    return keep
 
 
-def _release(page: Page, control: Control, key: str) -> None:
-    _store(page, control, key)
-    # Skipping the controls halves the cost. A page with inputs above it may have other changes to show.
-    if page.slug in PUBLIC:
-        st.rerun(RESULTS)
-
-
-def _bound(page: Page, control: Control, text: str, prefix: str = "") -> dict[str, Any]:
-    name = prefix + key(page, control)
-    value = st.session_state.get(f"{name}:error", (text,))[0]
-    show_value(name, value)
-    return {"label": control.label, "value": value, "key": name, "on_change": _store, "args": (page, control, name)}
-
-
-def _options(slider: Slider, key: str, text: str) -> list[str]:
+def _options(slider: Slider, name: str, text: str) -> list[str]:
     """The slider's stops and the last typed value, which stays so that the track does not shift."""
     if text not in slider.options:
-        st.session_state[f"{key}:typed"] = text
-    typed = st.session_state.get(f"{key}:typed")
+        st.session_state[f"{name}:typed"] = text
+    typed = st.session_state.get(f"{name}:typed")
     if typed is None or typed in slider.options:
         return slider.options
     return sorted([*slider.options, typed], key=slider.parse)
 
 
-def _complain(key: str) -> None:
-    if error := st.session_state.get(f"{key}:error"):
-        st.error(f"Not applied: {literal(error[1])}")
+def _choose(control: Choice, text: str, **more: Any) -> Any:
+    options = list(control.options)
+    more |= {"label": control.label, "options": options, "format_func": control.options.get, "help": control.help}
+    if control.place == "top":
+        return st.segmented_control(default=text, required=True, label_visibility="collapsed", wrap=True, **more)
+    if sum(map(len, control.options.values())) + 6 * len(options) <= 42:
+        return st.radio(index=options.index(text), horizontal=True, **more)
+    return st.selectbox(index=options.index(text), **more)
 
 
 def show(page: Page, controls: Iterable[Control], settings: Settings) -> None:
     for control in controls:
-        text = settings[control.name]
-        bound: dict[str, Any] = _bound(page, control, text) | {"help": control.help}
+        name, text, then = _name(page, control), settings[control.name], None
+        draw: Callable[..., Any]
         if isinstance(control, Slider):
-            bound["on_change"] = _release
-            st.select_slider(options=_options(control, bound["key"], text), **bound)
-        elif isinstance(control, Text):
-            st.text_area(**bound)
-            _complain(bound["key"])
+            draw = partial(st.select_slider, control.label, _options(control, name, text), help=control.help)
+            # Skipping the controls halves the cost. A page with inputs above it may have other changes to show.
+            then = partial(st.rerun, RESULTS) if page.slug in PUBLIC else None
         elif isinstance(control, Choice):
-            options = list(control.options)
-            bound |= {"options": options, "format_func": control.options.get}
-            del bound["value"]
-            if control.place == "top":
-                st.segmented_control(default=text, required=True, label_visibility="collapsed", wrap=True, **bound)
-            elif sum(map(len, control.options.values())) + 6 * len(options) <= 42:
-                st.radio(index=options.index(text), horizontal=True, **bound)
-            else:
-                st.selectbox(index=options.index(text), **bound)
+            draw = partial(_choose, control)
+        else:
+            draw = partial(st.text_area, control.label, help=control.help)
+        binding.bound(name, text, _keeper(page, control), draw, then)
 
 
 def type_in(page: Page, sliders: Iterable[Slider], settings: Settings) -> None:
     """A box for each slider, for values between or beyond its stops."""
     for slider in sliders:
-        bound = _bound(page, slider, settings[slider.name], prefix="typed_")
-        st.text_input(**bound)
-        _complain(bound["key"])
+        draw = partial(st.text_input, slider.label)
+        binding.bound(f"typed_{_name(page, slider)}", settings[slider.name], _keeper(page, slider), draw)
 
 
 def reset(page: Page) -> None:
@@ -94,4 +83,4 @@ def reset(page: Page) -> None:
     for control in page.controls:
         if control.place != "top" and not isinstance(control, Text):
             chosen.pop(control.name, None)
-            st.session_state.pop(f"typed_{key(page, control)}:error", None)
+            binding.retire(f"typed_{_name(page, control)}")

@@ -10,6 +10,7 @@ from pointnull_core import samples
 from pointnull_core.samples import Sample
 from pointnull_core.tables import Table
 
+from ..binding import named
 from ..state import kept
 from . import fields
 from .guesses import Columns
@@ -28,7 +29,7 @@ VARIANCES = {False: "Welch: may differ", True: "Pooled: equal"}
 
 def layout_key(slot: str, table: Table) -> str:
     """Choices belong to a set of column names, so a corrected file keeps them and a different one starts afresh."""
-    return f"{slot}:{hash(tuple(table.frame.columns))}"
+    return named(slot, list(table.frame.columns))
 
 
 def pick_level(label: str, key: str, table: Table, column: str, order: Callable[..., list[str]]) -> str | None:
@@ -41,8 +42,8 @@ def _roles(design: str, key: str, table: Table, columns: Columns) -> dict[str, A
     numbers = list(dict.fromkeys(columns.measures + columns.numbers)) or columns.all
     if design in ("paired", "two_groups"):
         pair = numbers[:2]
-        named = samples.baseline_first(pair)[0]
-        baseline = named if samples.is_baseline(named) else pair[0]
+        likely = samples.baseline_first(pair)[0]
+        baseline = likely if samples.is_baseline(likely) else pair[0]
         column = fields.select("Compare", f"{key}:first", numbers, next((n for n in pair if n != baseline), None))
         return {"column": column, "baseline": fields.select("With (subtracted)", f"{key}:second", numbers, baseline)}
     roles: dict[str, Any] = {}

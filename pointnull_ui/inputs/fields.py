@@ -1,14 +1,15 @@
 """Input widgets that keep their value through mistakes and visits to other pages, and never touch the URL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pointnull_core.tables import parse_numbers
 
+from ..binding import bound, named
 from ..sheets import literal
-from ..state import show_value
 
 NONE = "(none)"
 
@@ -18,11 +19,12 @@ def answers() -> dict[str, Any]:
     return st.session_state.setdefault("answers", {})
 
 
-def _bound(key: str, value: Any, options: Sequence[Any] = ()) -> dict[str, Any]:
-    # A widget whose options change reports that as the user's doing, so other options make another widget.
-    widget = f"{key}:{hash(tuple(options))}"
-    show_value(widget, value)
-    return {"key": widget, "on_change": lambda: answers().update({key: st.session_state[widget]})}
+def _asked(key: str, value: Any, draw: Callable[..., Any], options: Sequence[Any] = ()) -> Any:
+    def keep(answer: Any) -> Any:
+        answers()[key] = answer
+        return answer
+
+    return bound(named(key, list(options)), value, keep, draw)
 
 
 def refuse(error: ValueError) -> None:
@@ -31,19 +33,22 @@ def refuse(error: ValueError) -> None:
 
 
 def ways(key: str, options: Sequence[str]) -> str:
-    chosen = answers().get(key, options[0])
-    looks: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
-    st.segmented_control("Source of the data", options, default=chosen, **looks, **_bound(key, chosen))
-    return chosen
+    def draw(way: str, **more: Any) -> Any:
+        more |= {"required": True, "label_visibility": "collapsed", "wrap": True}
+        return st.segmented_control("Source of the data", options, default=way, **more)
+
+    return _asked(key, answers().get(key, options[0]), draw)
 
 
 def select(label: str, key: str, options: Mapping[Any, str] | Sequence[str], default: Any = None, **more: Any) -> Any:
     labels = options if isinstance(options, Mapping) else {option: option for option in options}
     values = list(labels)
-    chosen = next(x for x in (answers().get(key), default, values[0]) if x in labels)
     more.setdefault("width", 190)
-    st.selectbox(label, values, values.index(chosen), labels.__getitem__, **_bound(key, chosen, values), **more)
-    return chosen
+
+    def draw(value: Any, **tied: Any) -> Any:
+        return st.selectbox(label, values, values.index(value), labels.__getitem__, **more, **tied)
+
+    return _asked(key, next(x for x in (answers().get(key), default, values[0]) if x in labels), draw, values)
 
 
 def optional(label: str, key: str, options: Sequence[str], default: str | None = None, **more: Any) -> str | None:
@@ -53,20 +58,15 @@ def optional(label: str, key: str, options: Sequence[str], default: str | None =
 
 def several(label: str, key: str, options: Sequence[str], default: Sequence[str]) -> list[str]:
     chosen = [option for option in answers().get(key, default) if option in options]
-    st.multiselect(label, options, chosen, **_bound(key, chosen, options))
-    return chosen
+    return _asked(key, chosen, partial(st.multiselect, label, options), options)
 
 
 def text(label: str, key: str, default: str = "") -> str:
-    typed = answers().get(key, default)
-    st.text_input(label, typed, width=140, **_bound(key, typed))
-    return typed
+    return _asked(key, answers().get(key, default), partial(st.text_input, label, width=140))
 
 
 def lines(label: str, key: str) -> str:
-    typed = answers().get(key, "")
-    st.text_area(label, typed, height=120, **_bound(key, typed))
-    return typed
+    return _asked(key, answers().get(key, ""), partial(st.text_area, label, height=120))
 
 
 def number(label: str, typed: str) -> float | None:

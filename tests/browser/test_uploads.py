@@ -84,18 +84,31 @@ def test_replacing_a_file_changes_no_setting_by_itself(visit):
     assert "epsilon" not in page.url
 
 
+def held_upload(page):
+    """Upload a table, and return a function that says whether the server still has it."""
+    upload(page, b"mine\n1\n2.5\n4\n")
+    expect(page.locator(".pn-headline")).to_contain_text("mine")
+    with page.expect_request("**/live/preview") as asked:
+        page.locator("input[type=range]").first.press("End")
+    url, body = asked.value.url, asked.value.post_data_buffer
+    assert "mine" in requests.post(url, body).text
+    return lambda: requests.post(url, body).status_code != 400
+
+
+def gone(held, page):
+    return any(not held() or page.wait_for_timeout(500) for _ in range(60))
+
+
 def test_an_upload_is_forgotten_after_its_tab_closes(visit):
     with serve("--server.disconnectedSessionTTL=1") as server:
         page, idle = visit("your-data", origin=server.url), visit("", origin=server.url)
-        upload(page, b"mine\n1\n2.5\n4\n")
-        expect(page.locator(".pn-headline")).to_contain_text("mine")
-        with page.expect_request("**/live/preview") as asked:
-            page.locator("input[type=range]").first.press("End")
-        url, body = asked.value.url, asked.value.post_data_buffer
-        assert "mine" in requests.post(url, body).text
+        held = held_upload(page)
         page.close()
-        for _ in range(60):
-            if requests.post(url, body).status_code == 400:
-                return
-            idle.wait_for_timeout(500)
-        raise AssertionError("the data are still there")
+        assert gone(held, idle)
+
+
+def test_an_upload_is_forgotten_when_it_is_removed(visit):
+    page = visit("your-data")
+    held = held_upload(page)
+    page.get_by_role("button", name="Remove data.csv").click()
+    assert gone(held, page)

@@ -1,0 +1,96 @@
+"""A browser that is behind the server: what it echoes is not the user's doing, and what the user did is kept."""
+
+from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+
+class Line:
+    """The page's websocket, on which the server's messages can be held back."""
+
+    def __init__(self, page):
+        self.page, self.held, self.holding, self.runs = page, [], False, 0
+        page.route_web_socket("**/_stcore/stream", self._connect)
+
+    def _connect(self, browser):
+        self.browser = browser
+        browser.connect_to_server().on_message(self._receive)
+
+    def _receive(self, message):
+        reply = ForwardMsg.FromString(message)
+        self.runs += reply.HasField("script_finished") and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN
+        self.held.append(message) if self.holding else self.browser.send(message)
+
+    def answered(self, act):
+        """Act, and wait until the server has finished with it."""
+        before = self.runs
+        act()
+        for _ in range(1000):
+            if self.runs > before:
+                return
+            self.page.wait_for_timeout(20)
+        raise AssertionError("the server did not answer")
+
+    def unseen(self, *acts):
+        """Act several times before any answer reaches the browser."""
+        self.settle()
+        self.holding = True
+        for act in acts:
+            self.answered(act)
+        self.holding = False
+        for message in self.held:
+            self.browser.send(message)
+        self.held.clear()
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_timeout(700)
+        expect(self.page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def on_a_line(visit, path, **options):
+    lines = []
+    page = visit(path, lambda page: lines.append(Line(page)), **options)
+    return page, lines[0]
+
+
+def paste(page, text):
+    page.locator("textarea").fill(text)
+    page.locator("textarea").press("Control+Enter")
+
+
+def enter(box, text):
+    box.fill(text)
+    box.press("Enter")
+
+
+def test_the_last_tables_defaults_do_not_become_settings(visit):
+    page, line = on_a_line(visit, "many-tests")
+    page.get_by_text("Paste", exact=True).click()
+    paste(page, "name,estimate,se\na,1,3\nb,-2,3\n")
+    expect(page.locator(".pn-sentence")).to_contain_text("ε = 3.")
+    line.unseen(
+        lambda: paste(page, "name,estimate,se\na,1,500\nb,-2,500\n"), page.get_by_text("Normal", exact=True).click
+    )
+    page.wait_for_url("**/*prior=normal*")
+    assert page.url.endswith("/many-tests?prior=normal")
+    expect(page.locator(".pn-sentence")).to_contain_text("ε = 500.")
+
+
+def test_the_last_tables_guesses_do_not_become_answers(visit):
+    page, line = on_a_line(visit, "your-data")
+    page.get_by_text("Paste", exact=True).click()
+    paste(page, "x,y\n1,2\n2,4\n4,5\n3,7\n")
+    expect(page.locator(".pn-headline")).to_contain_text("y − x")
+    groups = "x,y\n" + "".join(f"{'ab'[i % 2]},{i * i % 7}\n" for i in range(12))
+    line.unseen(lambda: paste(page, groups), lambda: enter(page.get_by_role("textbox", name="θ₀"), "1"))
+    expect(page.locator(".pn-sentence")).to_contain_text("Welch")
+
+
+def test_a_typed_value_is_not_undone_by_its_slider(visit):
+    page, line = on_a_line(visit, "normal")
+    page.get_by_role("button", name="Type values").click()
+    epsilon, n = (page.get_by_role("textbox", name=name) for name in ("ε,", "n,"))
+    expect(n).to_be_visible()
+    line.unseen(lambda: enter(epsilon, "0.123"), lambda: enter(n, "77"))
+    assert page.url.endswith("/normal?epsilon=0.123&n=77")
+    expect(page.locator("input[type=range]").first).to_have_attribute("aria-valuetext", "0.123")
