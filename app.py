@@ -18,6 +18,14 @@ SECTIONS = {
 }
 
 
+@st.fragment(run_every=86_400)
+def rerun_on_reconnecting() -> None:
+    """A browser with a timed fragment asks for the whole page when it reconnects, after sleep or a restart.
+
+    Without one it may not, and its new session would ignore every control: they are in fragments that it never ran.
+    """
+
+
 def main() -> None:
     st.set_page_config(page_icon=static_text("icon.svg"), layout="wide")
     st.html(f"<style>{static_text('stage.css', 'page.css')}</style>")
@@ -28,6 +36,7 @@ def main() -> None:
         ]
     page = st.navigation(menu, position="top")
     state.visit(page.url_path)
+    rerun_on_reconnecting()
     page.run()
 
 

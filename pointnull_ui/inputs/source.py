@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pointnull_core.tables import MAX_BYTES, MAX_ROWS, Table, load_table
 
@@ -19,8 +20,9 @@ _SHOWN_ROWS = 1000
 def _keep_upload(slot: str) -> None:
     """The uploader forgets its file when the user leaves the page, so the session holds it as well."""
     file = st.session_state[f"{slot}:uploader"]
-    st.session_state[f"{slot}:file"] = file and (file.file_id, file.name, file.getvalue())
-    if file is None:
+    if isinstance(file, UploadedFile):
+        st.session_state[f"{slot}:file"] = file.file_id, file.name, file.getvalue()
+    elif file is None:  # and not merely on its way out, while another is uploaded
         _forget(slot)
 
 
@@ -33,6 +35,8 @@ def _uploaded(slot: str) -> tuple[str, bytes] | None:
     about = f"CSV, text, xlsx, ods or SPSS .sav, up to {MAX_BYTES >> 20} MB and {MAX_ROWS:,} rows"
     file = st.file_uploader(about, key=f"{slot}:uploader", on_change=_keep_upload, args=(slot,))
     if not (held := st.session_state.get(f"{slot}:file")):
+        if file is None and st.session_state[f"{slot}:uploader"]:  # the browser still lists it
+            st.warning("This file was forgotten while the page was disconnected. Upload it again.")
         return None
     identity, name, content = held
     if file is None:

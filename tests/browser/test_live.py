@@ -86,7 +86,7 @@ def test_keys_typed_values_and_the_back_button(visit):
     expect(page.get_by_role("alert")).to_contain_text("must be a number")
     box.fill("0.12345")
     box.press("Enter")
-    expect(page.locator(".st-key-darwin_epsilon input")).to_have_attribute("aria-valuetext", "0.12345")
+    expect(page.locator("input[type=range]").first).to_have_attribute("aria-valuetext", "0.12345")
     page.go_back()
     expect(page.locator("h1")).to_contain_text("How can p be 0.05")
 
@@ -96,6 +96,20 @@ def test_a_deep_link_to_a_fresh_server(visit):
         page = visit("normal?t=1.645&tau=1.4142135623730951", origin=fresh.url)
         expect(page.locator(".pn-readouts")).to_contain_text("0.0845 → 0.104")
         expect(page.get_by_role("button", name="Theory")).to_be_visible()
+
+
+def test_an_untouched_page_works_after_a_restart(visit):
+    port = harness.free_port()
+    with harness.serve(port=port) as first:
+        page = visit("lindley?n=50", origin=first.url)
+        expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    slider = page.locator("input[type=range]").first
+    expect(slider).to_be_disabled()
+    with harness.serve(port=port):
+        expect(slider).to_be_enabled(timeout=60_000)
+        page.wait_for_timeout(3000)
+        slider.press("End")
+        page.wait_for_url("**/lindley?epsilon=0.49&n=50")
 
 
 def test_the_csv_follows_a_release(visit):

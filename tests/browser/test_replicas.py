@@ -73,21 +73,53 @@ def test_an_oversized_upload_is_refused_at_the_door(guarded):
     assert reply.status_code == 413
 
 
+def holder_of(page, apps):
+    """The process behind a page. Idle connections close within seconds; the websocket stays."""
+    for _ in range(120):
+        held = [a for a in apps if any(c.status == "ESTABLISHED" for c in psutil.Process(a.pid).net_connections())]
+        if len(held) == 1:
+            return psutil.Process(held[0].pid)
+        page.wait_for_timeout(250)
+    raise AssertionError("no one process holds the page")
+
+
 def test_a_page_comes_back_with_its_settings_when_its_process_is_killed(visit):
     with replicas() as (url, apps):
         page = visit("lindley?n=50", origin=url)
+        holder = holder_of(page, apps)
+        holder.suspend()  # so that the last move reaches neither it nor the link
         page.locator("input[type=range]").first.press("End")
-        page.wait_for_url("**/*epsilon=0.49*")
-        # Idle connections close within seconds; the websocket stays.
-        page.wait_for_timeout(6000)
-        [holder] = [a for a in apps if any(c.status == "ESTABLISHED" for c in psutil.Process(a.pid).net_connections())]
-        with page.expect_websocket() as reconnected:
-            holder.kill()
-        # The new process has sent the whole page once its last tab has come.
-        reconnected.value.wait_for_event("framereceived", lambda payload: b"Formulas" in payload)
-        expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
-        expect(page.locator("input[type=range]").first).to_be_enabled()
+        page.wait_for_timeout(600)
+        holder.kill()
+        page.wait_for_url("**/lindley?epsilon=0.49&n=50")
         expect(page.locator(".pn-readouts")).to_contain_text("0.980 →")
-        page.locator("input[type=range]").first.press("ArrowLeft")
-        page.wait_for_url(lambda address: "n=50" in address and "epsilon=0.49" not in address)
         drag_shows(page, -60)
+        page.wait_for_url(lambda address: "n=50" in address and "epsilon=0.49" not in address)
+
+
+def test_an_upload_is_asked_for_again_when_its_process_is_killed(visit):
+    with replicas() as (url, apps):
+        page = visit("your-data", origin=url)
+        harness.upload(page, b"height\n1\n2.5\n4\n")
+        holder_of(page, apps).kill()
+        asking = page.get_by_text("Upload it again")
+        expect(asking).to_be_visible()
+        harness.upload(page, b"height\n1\n2.5\n4\n")
+        expect(page.locator(".pn-headline")).to_contain_text("height")
+        expect(asking).to_be_hidden()
+
+
+def test_a_pasted_table_comes_back_when_its_process_is_killed(visit):
+    with replicas() as (url, apps):
+        page = visit("your-data", origin=url)
+        page.get_by_text("Paste", exact=True).click()
+        page.locator("textarea").fill("height\n1\n2.5\n4\n")
+        page.locator("textarea").press("Control+Enter")
+        expect(page.locator(".pn-headline")).to_contain_text("height")
+        page.get_by_role("textbox", name="θ₀").fill("7")
+        holder = holder_of(page, apps)
+        holder.suspend()
+        page.keyboard.press("Enter")
+        page.wait_for_timeout(600)
+        holder.kill()
+        expect(page.locator(".pn-readouts")).to_contain_text("0.0351")  # scipy's ttest_1samp([1, 2.5, 4], 7)
