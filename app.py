@@ -41,7 +41,9 @@ def main() -> None:
 
 
 # A callable, so that a deep link to a fresh server comes through here and not straight to pages/.
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(
+    main, routes=server.routes(path for pages in SECTIONS.values() for path in pages), lifespan=server.lifespan
+)
 
 if __name__ == "__main__":  # AppTest runs this file as a script
     main()

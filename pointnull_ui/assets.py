@@ -1,15 +1,19 @@
-"""Scripts and styles, all served from this package and the installed plotly: no other host is contacted."""
+"""Scripts and styles, all served from this package and the installed ones: no other host is contacted."""
 
 import gzip
+import re
+import zlib
 from functools import cache
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
+from threading import Condition
 
+from cachetools import cached
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 
-_PLOTLY = distribution("plotly")
+_UP_TO_HEAT_MAP = "all => all.slice(0, 1 + all.findIndex(kind => kind().name == 'heatmap')).map(kind => kind())"
 
 
 @cache
@@ -17,19 +21,37 @@ def static_text(*names: str) -> str:
     return "\n".join((files(__package__) / "static" / name).read_text(encoding="utf-8") for name in names)
 
 
-def plotly_js() -> bytes:
-    return Path(str(_PLOTLY.locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
+def plotly_js() -> str:
+    """The installed plotly.js, changed to hold up the browser for 0.1 s and not 1 s. A failed match costs only time."""
+    script = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js"))).read_text("utf-8")
+    # Browsers compile a bare `(function(){` as it downloads, away from the main thread.
+    wrapped = r'\(\n function\(root, factory\).*?"use strict";var Plotly=\(\(\)=>\{(.*)return Plotly;\n\}\)\);'
+    script = re.sub(wrapped, r'"use strict";var Plotly=(function(){\1', script, count=1, flags=re.DOTALL)
+    # Start the kinds of trace only as far as the heat map. Maps and WebGL come later in the list.
+    return re.sub(
+        r"\.register\(\[((?:[\w$]+\(\),){40,}[\w$]+\(\))\]\)",
+        lambda kinds: f".register(({_UP_TO_HEAT_MAP})([{kinds[1].replace('()', '')}]))",
+        script,
+    )
 
 
-@cache
+@cached({}, condition=Condition())  # the first visitor waits for the warm-up, and does not repeat it
 def zipped_plotly_js() -> bytes:
-    return gzip.compress(plotly_js(), 5)
+    return gzip.compress(plotly_js().encode(), 5, mtime=0)
 
 
 def serve_plotly(request: Request) -> Response:
-    headers = {"Cache-Control": "no-cache", "ETag": f'W/"{_PLOTLY.version}"', "Vary": "Accept-Encoding"}
+    zipped = zipped_plotly_js()
+    headers = {"Cache-Control": "no-cache", "ETag": f'W/"{zlib.crc32(zipped)}"', "Vary": "Accept-Encoding"}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
     if "gzip" not in request.headers.get("accept-encoding", ""):
-        return Response(plotly_js(), media_type="text/javascript", headers=headers)
-    return Response(zipped_plotly_js(), media_type="text/javascript", headers=headers | {"Content-Encoding": "gzip"})
+        return Response(gzip.decompress(zipped), media_type="text/javascript", headers=headers)
+    return Response(zipped, media_type="text/javascript", headers=headers | {"Content-Encoding": "gzip"})
+
+
+async def serve_shell(_request: Request) -> Response:
+    """Streamlit's own empty page, with start.js in its head."""
+    shell = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    early = f"<script>{{{static_text('start.js')}}}</script></head>"
+    return HTMLResponse(shell.replace("</head>", early), headers={"Cache-Control": "no-cache"})

@@ -106,5 +106,5 @@ def _live(page: Page, settings: Settings, view: View) -> None:
         "frame": view.json(),
     }
     # Registered on each run, because every AppTest starts with an empty registry.
-    live = st.components.v2.component("live", js=static_text("draw.js", "live.js"), isolate_styles=False)
+    live = st.components.v2.component("live", js=static_text("start.js", "draw.js", "live.js"), isolate_styles=False)
     live(key=f"live_{page.slug}", data=encode(content))

@@ -1,20 +1,20 @@
-"""What the server adds to Streamlit's own: two routes, and a quiet start."""
+"""What the server adds to Streamlit's own: a few routes, and a quiet start."""
 
 import asyncio
 import gc
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.routing import Route
-from streamlit import net_util, runtime
+from streamlit import delta_generator, net_util, runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
 
-from .assets import serve_plotly, zipped_plotly_js
+from .assets import serve_plotly, serve_shell, zipped_plotly_js
 from .previews import preview
 
 
@@ -22,9 +22,10 @@ def _base() -> str:
     return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
-def routes() -> list[Route]:
+def routes(pages: Iterable[str]) -> list[Route]:
     """Streamlit does not put its base path before an app's own routes."""
     return [
+        *(Route(f"{_base()}/{path}", serve_shell) for path in ("", *pages)),
         Route(f"{_base()}/assets/plotly.min.js", serve_plotly),
         Route(f"{_base()}/live/preview", preview, methods=["POST"]),
     ]
@@ -65,6 +66,8 @@ def _warm_up(url: str) -> None:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     keep_private()
+    # Spares the first visitor a search of every loaded module, made to learn whether this is a REPL.
+    delta_generator._use_warning_has_been_displayed = True
     host = st.get_option("server.address")
     host = "localhost" if host in (None, "", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     scheme = "https" if st.get_option("server.sslCertFile") else "http"

@@ -87,5 +87,5 @@ def report(answer: Answer, view: View, notes: Sequence[str] = ()) -> str:
         version=__version__,
         content=encode({"frame": view.json(), "dark": IN_THE_DARK}).decode(),
         css=static_text("stage.css"),
-        scripts=[plotly_js().decode(), static_text("draw.js")],
+        scripts=[plotly_js(), static_text("draw.js")],
     )

@@ -1,14 +1,7 @@
 // Follows Streamlit's own sliders while they move, and fetches the frames for them from Python.
 // The rerun on release is the truth: if previews fail, only they are lost.
-const BASE = new URL("../../", document.querySelector("script[type=module][src]").src);
 const CLIENT = Math.random().toString(36).slice(2);
 const MOST_IN_FLIGHT = 3, MOST_KEPT = 240;
-
-const plotlyReady = window.pointnullPlotly ??= new Promise(onload => {
-  const load = () => document.head.append(Object.assign(document.createElement("script"),
-    { src: new URL("assets/plotly.min.js", BASE), onload, onerror: () => setTimeout(load, 2000) }));
-  load();
-});
 
 // Streamlit adds a history entry for each new setting, which would bury the Back button.
 window.pointnullPush ??= history.pushState.bind(history);
@@ -25,7 +18,7 @@ class Live {
     this.observer.observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
     this.onFocus = () => this.update();
     document.addEventListener("focusin", this.onFocus);
-    plotlyReady.then(() => this.paint());
+    window.pointnullPlotly.then(() => this.paint());
   }
 
   // A rerun has answered.

@@ -98,6 +98,22 @@ def test_a_deep_link_to_a_fresh_server(visit):
         expect(page.get_by_role("button", name="Theory")).to_be_visible()
 
 
+def test_plotly_starts_early_and_lean(visit):
+    asked = []
+    page = visit("darwin", lambda page: page.on("request", lambda request: asked.append(request.url)))
+    names = [url.rpartition("/")[2] for url in asked]
+    assert names.count("plotly.min.js") == 1
+    assert names.index("plotly.min.js") < names.index("health")
+    assert not any("darwin/_stcore" in url for url in asked)
+    kinds = page.evaluate("Object.keys(Plotly.PlotSchema.get().traces)")
+    assert {"scatter", "heatmap"} <= set(kinds) <= {"scatter", "bar", "box", "heatmap"}
+    assert not page.evaluate("'moduleName' in window")  # which the slow wrapper sets
+
+
+def test_a_mistyped_address_opens_a_live_start_page(visit):
+    expect(visit("darwn").locator("h1")).to_contain_text("How can p be 0.05")
+
+
 def test_an_untouched_page_works_after_a_restart(visit):
     port = harness.free_port()
     with harness.serve(port=port) as first:
