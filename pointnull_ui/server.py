@@ -10,10 +10,9 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.routing import Route
-from streamlit import delta_generator, net_util, runtime
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.state import SessionState
+from streamlit import delta_generator, net_util
 
+from . import lifetimes
 from .assets import serve_plotly, serve_shell, zipped_plotly_js
 from .previews import preview
 
@@ -39,23 +38,6 @@ def keep_private() -> None:
     MultiPartParser.spool_max_size = 0
 
 
-async def _forget_the_departed() -> None:
-    """Streamlit drops an expired session only when another comes or goes; its upload should not wait for that."""
-    manager = runtime.get_instance()._session_mgr
-    before: dict[str, AppSession] = {}
-    while True:
-        await asyncio.sleep(min(30, max(st.get_option("server.disconnectedSessionTTL"), 1)))
-        now = {info.session.id: info.session for info in manager.list_sessions()}
-        if gone := before.keys() - now.keys():
-            for name in gone:
-                before[name].shutdown()
-                # Streamlit's main loop may still hold the session itself, so it is emptied.
-                before[name]._session_state = SessionState()
-                before[name]._fragment_storage.clear()
-            gc.collect()
-        before = now
-
-
 def _warm_up(url: str) -> None:
     zipped_plotly_js()
     gc.freeze()  # the libraries' objects live for ever; collections need not visit them
@@ -74,6 +56,6 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     url = f"{scheme}://{host}:{st.get_option('server.port')}{_base()}/"
     print(f"pointnull is at {url}", flush=True)
     threading.Thread(target=_warm_up, args=(url,), daemon=True).start()
-    tidying = asyncio.create_task(_forget_the_departed())
+    tidying = asyncio.create_task(lifetimes.enforce())
     yield
     tidying.cancel()

@@ -1,5 +1,7 @@
 """A browser that is behind the server: what it echoes is not the user's doing, and what the user did is kept."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -24,23 +26,31 @@ class Line:
         """Act, and wait until the server has finished with it."""
         before = self.runs
         act()
+        self.until(lambda: self.runs > before)
+
+    def until(self, done):
         for _ in range(1000):
-            if self.runs > before:
+            if done():
                 return
             self.page.wait_for_timeout(20)
         raise AssertionError("the server did not answer")
 
-    def unseen(self, *acts):
-        """Act several times before any answer reaches the browser."""
+    @contextmanager
+    def holding_back(self):
         self.settle()
         self.holding = True
-        for act in acts:
-            self.answered(act)
+        yield
         self.holding = False
         for message in self.held:
             self.browser.send(message)
         self.held.clear()
         self.settle()
+
+    def unseen(self, *acts):
+        """Act several times before any answer reaches the browser."""
+        with self.holding_back():
+            for act in acts:
+                self.answered(act)
 
     def settle(self):
         self.page.wait_for_timeout(700)
@@ -94,3 +104,14 @@ def test_a_typed_value_is_not_undone_by_its_slider(visit):
     line.unseen(lambda: enter(epsilon, "0.123"), lambda: enter(n, "77"))
     assert page.url.endswith("/normal?epsilon=0.123&n=77")
     expect(page.locator("input[type=range]").first).to_have_attribute("aria-valuetext", "0.123")
+
+
+def test_other_users_do_not_cancel_a_download(visit):
+    page, line = on_a_line(visit, "lindley")
+    other, theirs = on_a_line(visit, "normal")
+    with page.expect_download() as download, line.holding_back():
+        page.get_by_role("button", name="Chart CSV").click()
+        line.until(lambda: line.held)  # the file is made, and not yet fetched
+        for _ in range(3):
+            theirs.answered(lambda: other.locator("input[type=range]").first.press("ArrowRight"))
+    assert ",your ε," in download.value.path().read_text("utf-8")
