@@ -51,22 +51,31 @@ def _upload(browser, server, path, file, awaited):
     page.wait_for_function("text => document.body.textContent.includes(text)", arg=awaited, polling=50, timeout=120_000)
     spent = time.perf_counter() - start
     page.wait_for_timeout(1500)
+    downloads = [f"{kind} {duration(_download(page, kind))}" for kind in ("CSV", "xlsx") if path == "many-tests"]
     page.close()
-    return spent
+    return spent, ", ".join(downloads)
+
+
+def _download(page, kind):
+    start = time.perf_counter()
+    with page.expect_download(timeout=120_000) as download:
+        page.get_by_role("button", name=f"Table as {kind}").click()
+    download.value.path()
+    return time.perf_counter() - start
 
 
 def uploads():
-    columns = "`read_table`", "upload to answer", "server's peak MB", "5 s and 500 MB", "others' slowest release"
-    section("Large tables", "table", "MB", *columns)
+    columns = "upload to answer", "downloads", "server's peak MB", "5 s and 500 MB", "others' slowest release"
+    section("Large tables", "table", "MB", "`read_table`", *columns)
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         for name, path, text, awaited, has_target in _cases():
             content, file = text.encode(), Path(folder, "table.csv")
             file.write_bytes(content)
             reading = seconds(lambda content=content: pn.read_table(io.BytesIO(content)), 1)
             with serve() as server, watching_memory(server) as memory:
-                spent = _upload(browser, server, path, file, awaited)
+                spent, downloads = _upload(browser, server, path, file, awaited)
             with serve() as server, ThreadPoolExecutor(1) as pool:
-                others = pool.submit(crowd.hall, server, 10, seconds=spent + 6, arrival=1)
+                others = pool.submit(crowd.hall, server, 10, seconds=spent + 14, arrival=1)
                 time.sleep(2)
                 _upload(browser, server, path, file, awaited)
                 slowest = max(others.result().releases)
@@ -76,6 +85,7 @@ def uploads():
                 round(len(content) / 1e6),
                 duration(reading),
                 duration(spent),
+                downloads,
                 round(max(memory)),
                 met,
                 duration(slowest),

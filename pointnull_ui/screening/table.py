@@ -1,6 +1,5 @@
 """Every quantity for every test, on the page and as files."""
 
-import io
 import math
 from typing import Any
 
@@ -11,11 +10,10 @@ from scipy.special import expit
 
 from pointnull_core.batches import Batch
 
-from .. import sheets
+from .. import sheets, workbook
 from ..controls import Values
 from .page import KINDS, Judged, Screening
 
-MOST_XLSX_ROWS = 120_000  # a workbook is built in memory, so that nothing touches the disk
 _PROGRESS_FROM = 5000
 _CHANCES = (
     "p-value",
@@ -69,25 +67,6 @@ def csv(table: pd.DataFrame) -> bytes:
     return sheets.csv_bytes(list(table.columns), _rows(table))
 
 
-def xlsx(table: pd.DataFrame) -> bytes:
-    import xlsxwriter
-
-    out = io.BytesIO()
-    with xlsxwriter.Workbook(out, {"in_memory": True, "nan_inf_to_errors": True}) as book:
-        sheet = book.add_worksheet("Tests")
-        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
-        sheet.set_column(1, table.shape[1] - 1, 16)
-        sheet.freeze_panes(1, 2)
-        sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
-        for i, row in enumerate(_rows(table), 1):
-            for j, cell in enumerate(row):
-                if isinstance(cell, str):
-                    sheet.write_string(i, j, cell)  # never a formula or a link, whatever it looks like
-                elif cell == cell:
-                    sheet.write_number(i, j, cell)
-    return out.getvalue()
-
-
 def prepare(screening: Screening, v: Values) -> None:
     """Do the work before the view asks for it, with a progress bar if it will take a while."""
     slot, count = st.empty(), screening.batch.se.size
@@ -103,12 +82,15 @@ def show(screening: Screening, v: Values) -> None:
         st.download_button(
             "Table as CSV", lambda: csv(frame(batch, judged)), "pointnull-tests.csv", "text/csv", on_click="ignore"
         )
-        if len(batch.names) <= MOST_XLSX_ROWS:
+        if len(batch.names) <= workbook.MOST_ROWS:
             st.download_button(
-                "Table as xlsx", lambda: xlsx(frame(batch, judged)), "pointnull-tests.xlsx", on_click="ignore"
+                "Table as xlsx",
+                lambda: workbook.xlsx(frame(batch, judged), "Tests"),
+                "pointnull-tests.xlsx",
+                on_click="ignore",
             )
         else:
-            st.markdown(f"xlsx is offered up to {MOST_XLSX_ROWS:,} rows.")
+            st.markdown(f"An xlsx sheet holds at most {workbook.MOST_ROWS:,} rows.")
     table = frame(batch, judged)
     for name in _CHANCES:
         table[name] = table[name].clip(1e-300, 0.999)

@@ -1,0 +1,61 @@
+"""A large table as an xlsx file that never touches the disk.
+
+XlsxWriter keeps either every cell in memory, at 250 bytes each, or the sheet in a temporary file. So it makes the
+workbook and its header, and the rows are streamed in beneath.
+"""
+
+import io
+import re
+from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
+
+MOST_ROWS = 1_048_575  # Excel's limit, less the header
+_SHEET = "xl/worksheets/sheet1.xml"
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
+
+
+def _text(text: str) -> str:
+    """Never a formula or a link, whatever it looks like."""
+    safe = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text[:32_767]))
+    return f'<c t="inlineStr"><is><t xml:space="preserve">{safe}</t></is></c>' if text else "<c/>"
+
+
+def _cells(column: pd.Series) -> pa.Array:
+    if not pd.api.types.is_numeric_dtype(column):
+        return pa.array(map(_text, column.astype("str").fillna("").tolist()))
+    numbers = column.to_numpy()
+    digits = pa.array(numbers, mask=~np.isfinite(numbers)).cast("string")
+    return pc.binary_join_element_wise("<c><v>", digits, "</v></c>", "").fill_null("<c/>")
+
+
+def _header_alone(table: pd.DataFrame, name: str) -> ZipFile:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        sheet = book.add_worksheet(name)
+        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+        sheet.set_column(1, table.shape[1] - 1, 16)
+        sheet.freeze_panes(1, 2)
+        sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+    return ZipFile(out)
+
+
+def xlsx(table: pd.DataFrame, name: str) -> bytes:
+    empty, out = _header_alone(table, name), io.BytesIO()
+    head, end, tail = empty.read(_SHEET).partition(b"</sheetData>")
+    with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as book:
+        for part in empty.namelist():
+            if part != _SHEET:
+                book.writestr(part, empty.read(part))
+        with book.open(_SHEET, "w") as sheet:
+            sheet.write(re.sub(rb'(<dimension ref="A1:[A-Z]+)1', rb"\g<1>%d" % (len(table) + 1), head))
+            for start in range(0, len(table), 5000):
+                cells = (_cells(column) for _, column in table.iloc[start : start + 5000].items())
+                sheet.write("".join(pc.binary_join_element_wise("<row>", *cells, "</row>", "").to_pylist()).encode())
+            sheet.write(end + tail)
+    return out.getvalue()
