@@ -35,6 +35,10 @@ class Gauss(NamedTuple):
     loc: Real
     scale: Real
 
+    @property
+    def scales_to_vanish(self) -> float:
+        return 10.0  # a factor of e⁻⁵⁰
+
     def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
         z = _z(self, x, offset)
         return -0.5 * z * z - (LOG_ROOT_2PI + np.log(self.scale))

@@ -49,13 +49,17 @@ def _grid(left: int, right: int, df: float) -> _Grid | None:
     """Nodes from ln g = −left to right, widened by the tails of a mixing density with `df` degrees."""
     step = 1 / math.sqrt(8.2 + 1.5 * max(df - 1, 0))
     width = math.sqrt(2 / df)
-    log_g = np.arange(-left - math.log1p(56 / df + 8 * width), right + 50 / (df + 1) + 6 * min(width, 0.3), step)
+    u = np.arange(-left - math.log1p(56 / df + 8 * width), right + 9, step)
+    # Well past the peak the integrand is a plain exponential, and the steps can grow.
+    stretch = np.exp(u - right - 4)
+    count = np.searchsorted(u + stretch, right + 50 / (df + 1) + 6 * min(width, 0.3)) + 1
+    log_g, weight = (u + stretch)[:count], step * (1 + stretch[:count])
     if log_g.size > _MAX_NODES:
         return None
     # The sum; a wave near the grid's highest frequency, which a resolved integrand lacks; the two ends.
     phase = 0.9 * np.pi * np.arange(log_g.size)
     rules = np.zeros((4, log_g.size))
-    rules[0], rules[1], rules[2], rules[3, [0, -1]] = step, step * np.cos(phase), step * np.sin(phase), 2e6
+    rules[0], rules[1], rules[2], rules[3, [0, -1]] = weight, weight * np.cos(phase), weight * np.sin(phase), 2e6
     g = np.exp(log_g)
     log_weight = df / 2 * (math.log(df / 2) - log_g - 1 / g) - math.lgamma(df / 2)
     return _Grid(log_g, g, log_weight, rules)

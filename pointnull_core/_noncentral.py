@@ -34,14 +34,13 @@ def _table() -> Real:
     return chebyshev.chebfit(xq, chebyshev.chebfit(xk, values.T, _TERMS_IN_K - 1).T, _TERMS_IN_Q - 1)
 
 
-def _log_factor(q: Real, k: Real) -> Real:
-    """ln of the factor at q, less its value at q = ½, where x = 0."""
+def _log_factor(x: Real, k: Real) -> Real:
+    """ln of the factor at q = (x + 1)/2, less its value at q = ½, which is no effect."""
     basis = np.cos(np.multiply.outer(np.arange(_TERMS_IN_K), np.arccos(4 / k - 1)))
     terms = _table() @ basis.reshape(_TERMS_IN_K, -1)
     # The larger the sample, the fewer terms matter.
     needed = np.flatnonzero(np.abs(terms).max(axis=1, initial=0) > 2e-12).max(initial=1) + 1
     terms = (_to_powers()[:needed, :needed] @ terms[:needed]).reshape(needed, *np.shape(k))
-    x = 2 * q - 1
     total = terms[-1] * x
     for term in terms[-2:0:-1]:
         total += term
@@ -74,16 +73,22 @@ class NoncentralT(NamedTuple):
     def scale(self) -> Real:
         return np.sqrt(1 + self.t**2 / (2 * self.df)) / self.root_n
 
+    @property
+    def scales_to_vanish(self) -> float:
+        return 15.0  # it falls at least as fast as a normal density √2 times as wide
+
     def log_pdf(self, x: Real, offset: Real = 0.0) -> Real:
         k, spread = self.df + 1, self.df + self.t**2
         shift = ((x + self.null) + offset) * self.root_n
-        half = shift * (self.t / (2 * np.sqrt(spread * k)))
-        log_mode = np.arcsinh(half)  # ln(r/√k)
-        excess = np.exp(-np.abs(log_mode))
+        # half = sinh m and root = cosh m, where m = ln(r/√k). Then 2q − 1 = tanh m.
+        half = np.minimum(np.maximum(shift * (self.t / (2 * np.sqrt(spread * k))), -1e150), 1e150)
+        size, square = np.abs(half), half * half
+        root = np.sqrt(1 + square)
+        log_mode = np.copysign(np.log1p(size + square / (1 + root)), half)
         # Where x > 0 most of −λ²/2 cancels against the mode's square; it is cancelled here, on paper.
         quadratic = shift * shift * np.where(half > 0, self.df / spread / 2, 0.5)
-        rest = 1 / (1 + np.exp(2 * log_mode))  # 1 − q
-        return k * (log_mode + half * excess) - quadratic + np.log(2 * rest) / 2 + _log_factor(1 - rest, k)
+        peak = (k - 0.5) * log_mode + k * half / (size + root) - quadratic
+        return peak - np.log(root) / 2 + _log_factor(half / root, k)
 
     def log_mass(self, low: Real, high: Real) -> Real:
         return integrate([self], low, high)

@@ -94,13 +94,14 @@ def screen(
     count = _count(data)
     radius = np.broadcast_to(point_null(data, prior, epsilon).epsilon, count)
     columns = {name: np.empty(count) for name in _FIELDS}
+    order = np.argsort(np.broadcast_to(data.peak[1], count))  # a block costs what its hardest row costs
     for start in range(0, count, _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
+        rows = order[start : start + _ROWS_AT_ONCE]
         result = point_null(_rows(data, rows), _rows(prior, rows), radius[rows] if np.ndim(epsilon) else radius[0])
         for name, column in columns.items():
             column[rows] = getattr(result, name)
         if progress:
-            progress(min(rows.stop / count, 1))
+            progress((start + rows.size) / count)
     # Tests that tie are picked together or not at all.
     odds, place, ties = np.unique(columns["log_interval_odds"], return_inverse=True, return_counts=True)
     expected = np.cumsum(special.expit(odds) * ties) / np.cumsum(ties)
