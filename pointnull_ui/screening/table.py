@@ -1,10 +1,13 @@
 """Every quantity for every test, on the page and as files."""
 
+import codecs
+import io
 import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv
 import streamlit as st
 from scipy.special import expit
 
@@ -58,13 +61,13 @@ def frame(batch: Batch, judged: Judged) -> pd.DataFrame:
     return pd.DataFrame(columns | {name: placed(values, np.nan) for name, values in numbers.items()}, copy=False)
 
 
-def _rows(table: pd.DataFrame) -> Any:
-    for start in range(0, len(table), 5000):
-        yield from zip(*(column.tolist() for _, column in table.iloc[start : start + 5000].items()), strict=True)
-
-
 def csv(table: pd.DataFrame) -> bytes:
-    return sheets.csv_bytes(list(table.columns), _rows(table))
+    """Arrow writes the rows: it is ten times faster than Python, and lets other sessions run meanwhile."""
+    texts = {name: column.map(sheets.inert) for name, column in table.select_dtypes(exclude="number").items()}
+    out = io.BytesIO()
+    out.write(codecs.BOM_UTF8)  # Excel needs the mark to read Greek letters
+    pyarrow.csv.write_csv(pyarrow.Table.from_pandas(table.assign(**texts), preserve_index=False), out)
+    return out.getvalue()
 
 
 def prepare(screening: Screening, v: Values) -> None:
