@@ -25,6 +25,8 @@ _lock = threading.Lock()
 
 def frozen(*values: Real) -> Hashable:
     """A key for these values. Arrays enter as digests, so the cache holds nobody's data."""
+    if np.ndarray not in map(type, values):
+        return values
     return tuple((x.shape, hashlib.sha256(x.tobytes()).digest()) if isinstance(x, np.ndarray) else x for x in values)
 
 

@@ -1,13 +1,12 @@
 """What likelihoods and priors share: named, checked, read-only parameters."""
 
 from collections.abc import Hashable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._cache import frozen
+from ._cache import frozen, lazy
 from ._checks import Real, common_shape, number, shaped
 from ._special import quiet
 
@@ -38,7 +37,7 @@ class Family:
     def __hash__(self) -> int:
         return hash(self.key)
 
-    @cached_property
+    @lazy
     def key(self) -> Hashable:
         return frozen(type(self), *self.parameters.values())
 

@@ -44,7 +44,7 @@ def _most(x: Real) -> float:
     return float(x.max(initial=0) if isinstance(x, np.ndarray) else x)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _grid(left: int, right: int, df: float) -> _Grid | None:
     """Nodes from ln g = −left to right, widened by the tails of a mixing density with `df` degrees."""
     step = 1 / math.sqrt(8.2 + 1.5 * max(df - 1, 0))
@@ -69,10 +69,10 @@ def _trapezoid(log_f: Callable[..., Array], grid: _Grid | None, *columns: Real) 
     """ln ∫ exp(log_f(grid, *columns)), a block of rows at a time."""
     if grid is None:
         return math.nan
-    if not any(isinstance(c, np.ndarray) for c in columns):
+    if np.ndarray not in map(type, columns):
         logs = log_f(grid, *columns)
-        peak = logs.max()
-        area, *flaws = (grid.rules @ np.exp(logs - peak)).tolist()
+        peak = logs.item(logs.argmax())  # a quarter of the cost of `max`
+        area, *flaws = grid.rules.dot(np.exp(logs - peak)).tolist()
         return peak + math.log(area) if math.hypot(*flaws) < 1e-4 * area else math.nan
     shape = shape_of(*columns)
     flat = [spread(c, shape) if isinstance(c, np.ndarray) else c for c in columns]

@@ -175,6 +175,9 @@ class Model:
             return np.minimum(closed[1].log_mass(low, high), 0.0)
         return np.minimum(self.log_joint(low, high) - self.log_marginal, 0.0)
 
+    def log_within(self, epsilon: Real) -> Real:
+        return remembered((self.key, "within", frozen(epsilon)), lambda: self.log_posterior_mass(-epsilon, epsilon))
+
     def log_interval_odds(self, epsilon: Real) -> Real:
         """ln of the posterior odds that θ is within ε of the null."""
 
@@ -182,6 +185,4 @@ class Model:
             edge = np.where(wanted, epsilon, np.inf)  # an empty interval costs nothing
             return np.logaddexp(self.log_posterior_mass(-np.inf, -edge), self.log_posterior_mass(edge, np.inf))
 
-        return remembered(
-            (self.key, frozen(epsilon)), lambda: _log_odds(self.log_posterior_mass(-epsilon, epsilon), outside)
-        )
+        return remembered((self.key, frozen(epsilon)), lambda: _log_odds(self.log_within(epsilon), outside))

@@ -83,15 +83,17 @@ def _first_panels(densities: Sequence[Density], low: Array, high: Array) -> tupl
         locs[k], scales[k] = density.loc, density.scale
     high = np.maximum(low, high)
     cuts = np.concatenate([low[None], np.sort(np.minimum(np.maximum(locs, low), high), axis=0), high[None]])
-    origins = np.concatenate([cuts[:-1], cuts[1:]])
-    lengths = (cuts[1:] - cuts[:-1]) / 2
-    lengths = np.concatenate([lengths, lengths])
-    ray, row = np.nonzero(np.isfinite(origins) & (lengths > 0))
-    origin, length = origins[ray, row], lengths[ray, row]
-    reach = np.hypot(origin - locs[:, row], scales[:, row])
-    unit = reach.min(axis=0)
+    reaches = np.hypot(cuts[:, None] - locs, scales)
+    units, gaps = reaches.min(axis=1), cuts[1:] - cuts[:-1]
+    # One ray will cross a short gap by itself.
+    short = gaps < np.minimum(units[:-1], units[1:])
+    lengths = np.concatenate([np.where(short, gaps, gaps / 2), np.where(short, 0, gaps / 2)])
+    ray, row = np.nonzero(np.isfinite(np.concatenate([cuts[:-1], cuts[1:]])) & (lengths > 0))
+    backward = ray > len(densities)
+    cut = ray - backward * len(densities)
+    origin, unit, length = cuts[cut, row], units[cut, row], lengths[ray, row]
     # An endless ray starts beyond every peak, so it can stop where any one density has died away.
-    farthest = reach.max(axis=0) * 1e13
+    farthest = reaches.max(axis=1)[cut, row] * 1e13
     for density, scale in zip(densities, scales, strict=True):
         if hasattr(density, "scales_to_vanish"):
             farthest = np.minimum(farthest, density.scales_to_vanish * scale[row])
@@ -99,7 +101,7 @@ def _first_panels(densities: Sequence[Density], low: Array, high: Array) -> tupl
     edges = np.minimum(_EDGES, np.arcsinh(length / unit)[:, None])
     widths = edges[:, 1:] - edges[:, :-1]
     i, j = np.nonzero(widths > 0)
-    unit = np.where(ray > len(densities), -unit, unit)
+    unit = np.where(backward, -unit, unit)
     return row[i], origin[i], unit[i], edges[i, j], widths[i, j]
 
 

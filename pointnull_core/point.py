@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ._cache import lazy
+from ._cache import frozen, lazy, remembered
 from ._checks import Real, common_shape, number, shaped
 from ._model import Model, SidedPrior
 from ._special import LOG_2, log_complement, quiet
@@ -37,7 +37,8 @@ class Result:
 
     @lazy
     def log_prior_odds(self) -> Real:
-        return self._out(self._model.prior.log_odds(self.epsilon))
+        key = self.prior.key, frozen(self.null, self.alternative, self.epsilon)
+        return self._out(remembered(key, lambda: self._model.prior.log_odds(self.epsilon)))
 
     @lazy
     def log_interval_odds(self) -> Real:
@@ -96,6 +97,11 @@ class Result:
     @property
     def log_posterior_below(self) -> Real:
         return self._out(self._log_sides[0])
+
+    @property
+    def log_posterior_within(self) -> Real:
+        """ln of `interval_posterior`. It is quicker than `log_interval_odds`, which also keeps the digits near 1."""
+        return self._out(self._model.log_within(self.epsilon))
 
     @property
     def log_posterior_above(self) -> Real:

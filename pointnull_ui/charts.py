@@ -19,7 +19,7 @@ def probability_axis(*values: float, title: str = "probability") -> Axis:
 
 def answers(result: pn.Result) -> dict[Style, Any]:
     """The three posterior probabilities of the null."""
-    return {HALF: result.posterior_half, RULE: result.posterior, INTERVAL: result.interval_posterior}
+    return {HALF: result.posterior_half, RULE: result.posterior, INTERVAL: np.exp(result.log_posterior_within)}
 
 
 def curves(figure: Figure, x: Any, heights: Mapping[Style, Any]) -> Figure:

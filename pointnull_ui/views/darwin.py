@@ -1,6 +1,6 @@
 """Darwin's plants: a t likelihood under a t prior."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -45,6 +45,7 @@ def _summary(v: Values) -> tuple[float, float, float]:
     return DARWIN_SUMMARY if v.data == "summary" else summarise(np.array(_differences(v)), "The list")
 
 
+@cache
 def _pairs() -> Figure:
     crossed, selfed = map(np.array, DARWIN.values())
     pair = np.arange(1.0, 16)

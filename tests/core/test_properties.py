@@ -59,6 +59,7 @@ def test_the_three_masses_make_one(data, prior, z, scale, centre, side):
     model = data(z, 1), prior(centre * scale, scale)
     result = pn.point_null(*model, 0.7, alternative=side)
     masses = [result.posterior_below, result.interval_posterior, result.posterior_above]
+    assert np.exp(result.log_posterior_within) == pytest.approx(result.interval_posterior, abs=1e-9)
     assert sum(masses) == pytest.approx(1, abs=1e-9)
     if side == "two-sided":
         assert masses == pytest.approx(pn.region_probabilities(*model, [-0.7, 0.7]), rel=1e-8, abs=1e-280)
