@@ -10,7 +10,8 @@ from .assets import static_text
 from .controls import Control, Settings, Slider, Values
 from .palette import IN_THE_DARK
 from .sheets import plotted_numbers
-from .view import Page, View, encode, taking_turns
+from .turns import taking_turns
+from .view import Page, View, encode
 
 # Markdown, or a function that draws the tab from the current values.
 Tab = Callable[[Values], object] | str
@@ -63,13 +64,16 @@ def _results(page: Page, tabs: Mapping[str, Tab], link: Settings, prepare: Calla
         prepare(values)
     with taking_turns() if page.live else nullcontext():
         _live(page, settings, page.view(values))
-    if tabs:
-        # Only the open tab is computed.
-        drawn = st.tabs(list(tabs), key=f"tabs_{page.slug}", on_change="rerun")
-        for tab, content in zip(drawn, tabs.values(), strict=True):
-            if tab.open:
-                with tab:
-                    st.markdown(content) if isinstance(content, str) else content(values)
+        if tabs:
+            _open_tab(page, tabs, values)
+
+
+def _open_tab(page: Page, tabs: Mapping[str, Tab], values: Values) -> None:
+    drawn = st.tabs(list(tabs), key=f"tabs_{page.slug}", on_change="rerun")
+    for tab, content in zip(drawn, tabs.values(), strict=True):
+        if tab.open:
+            with tab:
+                st.markdown(content) if isinstance(content, str) else content(values)
 
 
 def _controls(page: Page, shown: list[Control], settings: Settings, reset: str) -> None:

@@ -17,7 +17,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from .controls import Values
-from .view import Page, encode, taking_turns
+from .turns import taking_turns
+from .view import Page, encode
 from .views import PUBLIC
 
 MAX_BODY = 16_000

@@ -6,11 +6,14 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from functools import cache
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.routing import Route
 from streamlit import delta_generator, net_util
+from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+from streamlit.runtime import app_session
 
 from . import lifetimes
 from .assets import serve_plotly, serve_shell, zipped_plotly_js
@@ -38,6 +41,25 @@ def keep_private() -> None:
     MultiPartParser.spool_max_size = 0
 
 
+def trim_overheads() -> None:
+    """Work of Streamlit's that no setting turns off."""
+    # The first run would search every loaded module, to learn whether this is a REPL.
+    delta_generator._use_warning_has_been_displayed = True
+    # Each run would build the theme from the settings six times, at a tenth of a release's cost.
+    populate = app_session._populate_theme_msg
+
+    @cache
+    def theme(section: str) -> CustomThemeConfig:
+        populate(made := CustomThemeConfig(), section)
+        return made
+
+    def reuse(msg: CustomThemeConfig, section: str = "theme") -> None:
+        if theme(section).ListFields():  # even an empty merge would mark the section as set
+            msg.MergeFrom(theme(section))
+
+    app_session._populate_theme_msg = reuse
+
+
 def _warm_up(url: str) -> None:
     zipped_plotly_js()
     gc.freeze()  # the libraries' objects live for ever; collections need not visit them
@@ -48,8 +70,7 @@ def _warm_up(url: str) -> None:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     keep_private()
-    # Spares the first visitor a search of every loaded module, made to learn whether this is a REPL.
-    delta_generator._use_warning_has_been_displayed = True
+    trim_overheads()
     host = st.get_option("server.address")
     host = "localhost" if host in (None, "", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     scheme = "https" if st.get_option("server.sslCertFile") else "http"

@@ -3,9 +3,8 @@
 That one pair feeds the sliders, the URL, live previews, downloads and tests.
 """
 
-import threading
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,8 +13,6 @@ import orjson
 
 from .controls import Control, Settings, Values
 from .figure import Figure, Json
-
-_turn = threading.Lock()
 
 
 class Readout(NamedTuple):
@@ -85,15 +82,3 @@ class Page:
 
 def encode(content: Any) -> bytes:
     return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY)
-
-
-@contextmanager
-def taking_turns() -> Iterator[None]:
-    """Make one view at a time. Threads that interleave hand the GIL over at every numpy call, and under load
-    that costs a third of the processor. Nobody waits long for a slow one."""
-    mine = _turn.acquire(timeout=0.2)
-    try:
-        yield
-    finally:
-        if mine:
-            _turn.release()

@@ -110,6 +110,15 @@ def test_plotly_starts_early_and_lean(visit):
     assert not page.evaluate("'moduleName' in window")  # which the slow wrapper sets
 
 
+@pytest.mark.parametrize(("scheme", "ink"), [("light", "rgb(28, 34, 48)"), ("dark", "rgb(242, 244, 248)")])
+def test_the_theme_outlasts_a_rerun(visit, scheme, ink):
+    page = visit("lindley", color_scheme=scheme)
+    page.locator("input[type=range]").first.press("End")
+    page.wait_for_url("**/*epsilon=0.49")
+    expect(page.locator("h1")).to_have_css("color", ink)
+    expect(page.locator("h1")).to_have_css("font-size", "28px")
+
+
 def test_a_mistyped_address_opens_a_live_start_page(visit):
     expect(visit("darwn").locator("h1")).to_contain_text("How can p be 0.05")
 
