@@ -85,8 +85,12 @@ class Chart {
       fixedrange: true, zeroline: false, gridcolor: GRID, showline: true, linecolor: GRID, tickangle: 0,
       exponentformat: "power", hoverformat: ".4~g", ...given, title: { ...given.title, standoff: 6 },
     });
+    // Plotly thins out only the ticks that it chose itself.
+    const crowded = xaxis.type === "log" && xaxis.tickvals.length * 34 > this.size.width - margin.l - margin.r;
+    const sparse = key => crowded && { [key]: xaxis[key].filter((_, i) => i % 2 === 0) };
     return {
-      ...this.size, xaxis: axis(xaxis), yaxis: axis(yaxis), margin: { t: 12, b: 46, pad: 2, ...margin },
+      ...this.size, xaxis: axis({ ...xaxis, ...sparse("tickvals"), ...sparse("ticktext") }),
+      yaxis: axis(yaxis), margin: { t: 12, b: 46, pad: 2, ...margin },
       showlegend: false, dragmode: false, hovermode: "closest", font: { color: INK, family: font, size: 14 },
       paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
       hoverlabel: { bgcolor: PAPER, font: { color: INK }, namelength: -1 },

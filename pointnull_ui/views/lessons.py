@@ -51,14 +51,8 @@ def _odds(v: Values) -> View:
                 figure.box(GREY, x=(ends[0], x.high) if ends[0] > 1 else (x.low, ends[1]), opacity=0.07)
                 middles.append(math.sqrt(ends[0] * ends[1]))
         names = [word for word in words[1:] for _ in range(2)]
-        figure.text(
-            GREY,
-            [1, *middles],
-            [1.12, 1.06, 1.06, *[1.12] * 2, *[1.06] * 2],
-            ["weak", *names],
-            "bottom center",
-            size=12,
-        )
+        heights = [1.12, 0.08, 1.06, 0.14, 1.12, 0.08, 1.06]  # staggered, in the corners that the curve leaves free
+        figure.text(GREY, [1, *middles], heights, ["weak", *names], "bottom center", size=12)
         figure.level(v.belief, PRIOR)
         figure.line(POSTERIOR, x.grid(), pn.posterior_probability(v.belief, np.log(x.grid())), label=False)
         figure.marks(v.bf, {POSTERIOR: pn.posterior_probability(v.belief, log_bf)})
