@@ -12,6 +12,8 @@ from pointnull_core.priors import Flat, Prior
 from .figure import Axis, Figure, decades, spanning
 from .palette import HALF, INTERVAL, LIKELIHOOD, POSTERIOR, PRIOR, RULE, Style
 
+_AROUND_A_PEAK = np.sinh(np.linspace(-3, 3, 41)) * 0.6
+
 
 def probability_axis(*values: float, title: str = "probability") -> Axis:
     return decades(title, *values, 1)._replace(high=1.3)  # a curve at 1 is not cut in half
@@ -37,8 +39,7 @@ def extent(data: Likelihood, widths: float = 4.0) -> tuple[float, float]:
 def _thetas(axis: Axis, data: Likelihood, prior: Prior, *extra: float) -> Any:
     """Points across the axis, denser at each peak so that a narrow one is not stepped over."""
     peaks = [data.peak] + ([(prior.loc, prior.scale)] if hasattr(prior, "loc") else [])  # type: ignore[attr-defined]
-    close = np.sinh(np.linspace(-3, 3, 41)) * 0.6
-    narrow = [centre + width * close for centre, width in peaks if width < (axis.high - axis.low) / 14]
+    narrow = [centre + width * _AROUND_A_PEAK for centre, width in peaks if width < (axis.high - axis.low) / 14]
     theta = np.unique(np.concatenate([axis.grid(71), *narrow, extra]))
     return theta[(theta >= axis.low) & (theta <= axis.high) & (theta > data.support[0]) & (theta < data.support[1])]
 

@@ -42,6 +42,10 @@ class Axis(NamedTuple):
     def within(self, value: float) -> float:
         return min(max(value, self.low), self.high)
 
+    def inside(self, values: list[float], share: float) -> list[float]:
+        low, high = self.at(share), self.at(1 - share)
+        return [min(max(x, low), high) for x in values]
+
     def packed(self, values: Any) -> Any:
         """Values as they are sent: in single precision if that can be seen no differently, and not far off."""
         if self.log:
@@ -112,9 +116,10 @@ class Figure:
         if style.name:
             self.series.append((style.name, x, y))
         if style.name and label:
-            ys = np.asarray(y)
-            drawn = np.flatnonzero(ys == ys)
-            end = ys[drawn[np.argmax(np.asarray(x)[drawn])]] if drawn.size else self.y.high
+            end = y[-1 if x[-1] > x[0] else 0] if len(x) else math.nan
+            if math.isnan(end):
+                drawn = np.flatnonzero(~np.isnan(y))
+                end = y[drawn[np.argmax(np.asarray(x)[drawn])]] if drawn.size else self.y.high
             self._labels.append((self.y.share(end), style))
 
     def level(self, y: float, style: Style = GUIDE) -> None:
@@ -155,7 +160,7 @@ class Figure:
         self, colour: Any, x: list[float], y: list[float], words: list[str], position: Any, size: int = 14
     ) -> None:
         # A hair inside the ends, where rounding could otherwise hide it.
-        x, y = ([a.at(min(max(a.share(v), 1e-6), 1 - 1e-6)) for v in vs] for a, vs in ((self.x, x), (self.y, y)))
+        x, y = self.x.inside(x, 1e-6), self.y.inside(y, 1e-6)
         font = {"color": colour, "size": size}
         shown = [plain(word) for word in words]
         self._add(x, y, "text", text=shown, textposition=position, textfont=font, cliponaxis=False)

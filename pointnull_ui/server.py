@@ -63,6 +63,7 @@ def trim_overheads() -> None:
 def _warm_up(url: str) -> None:
     zipped_plotly_js()
     gc.freeze()  # the libraries' objects live for ever; collections need not visit them
+    gc.set_threshold(10_000)  # a full collection stalls every session, and this makes them rare
     if not st.get_option("server.headless"):
         webbrowser.open(url)
 

@@ -78,9 +78,14 @@ def _statistic(data: Likelihood) -> Any:
 
 
 @lru_cache(maxsize=128)
+def _p_values(least: float) -> Any:
+    return np.r_[np.geomspace(least, 0.1, 28, endpoint=False), np.geomspace(0.1, 0.9, 16), 0.95, 0.98, 1]
+
+
+@lru_cache(maxsize=128)
 def _outcomes(data: Likelihood, prior: Prior, least_p: float) -> _Outcomes:
     """Every result that the study might have had. None of this moves with ε."""
-    p = np.r_[np.geomspace(least_p, 0.1, 28, endpoint=False), np.geomspace(0.1, 0.9, 16), 0.95, 0.98, 1]
+    p = _p_values(least_p)
     might = data.at_p_value(p)
     return _Outcomes(p, _statistic(might), might, pn.matching_epsilon(might, prior))
 
@@ -159,12 +164,13 @@ class Study:
     def sweep(self, title: str, setting: str, label: str, low: float, high: float) -> Figure:
         """The three answers as one setting runs from `low` to `high`, at a fixed p-value."""
         axis = decades(label, low, high, getattr(self.v.rest, setting))
-        swept = Study(Values(vars(self.v) | {setting: axis.grid()}), self.example).result
+        x = axis.grid(45)
+        swept = Study(Values(vars(self.v) | {setting: x}), self.example).result
         floor = min(self.rest.result.p_value, self.rest.result.posterior) / 4
         alt = f"The probability of H₀ against {label}, under the ε rule, for the interval and with π₀ = ½."
         figure = Figure(title, axis, charts.probability_axis(floor), alt)
         figure.level(self.result.p_value, P_VALUE)
-        charts.curves(figure, axis.grid(), charts.answers(swept))
+        charts.curves(figure, x, charts.answers(swept))
         figure.marks(getattr(self.v, setting), charts.answers(self.result))
         return figure
 
