@@ -175,6 +175,10 @@ class Model:
             return np.minimum(closed[1].log_mass(low, high), 0.0)
         return np.minimum(self.log_joint(low, high) - self.log_marginal, 0.0)
 
+    def log_prior_odds(self, epsilon: Real) -> Real:
+        without_data = self.key[1:]
+        return remembered((without_data, frozen(epsilon)), lambda: self.prior.log_odds(epsilon))
+
     def log_within(self, epsilon: Real) -> Real:
         return remembered((self.key, "within", frozen(epsilon)), lambda: self.log_posterior_mass(-epsilon, epsilon))
 

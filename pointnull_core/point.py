@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ._cache import frozen, lazy, remembered
+from ._cache import lazy
 from ._checks import Real, common_shape, number, shaped
 from ._model import Model, SidedPrior
 from ._special import LOG_2, log_complement, quiet
@@ -37,8 +37,7 @@ class Result:
 
     @lazy
     def log_prior_odds(self) -> Real:
-        key = self.prior.key, frozen(self.null, self.alternative, self.epsilon)
-        return self._out(remembered(key, lambda: self._model.prior.log_odds(self.epsilon)))
+        return self._out(self._model.log_prior_odds(self.epsilon))
 
     @lazy
     def log_interval_odds(self) -> Real:

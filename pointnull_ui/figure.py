@@ -116,10 +116,8 @@ class Figure:
         if style.name:
             self.series.append((style.name, x, y))
         if style.name and label:
-            end = y[-1 if x[-1] > x[0] else 0] if len(x) else math.nan
-            if math.isnan(end):
-                drawn = np.flatnonzero(~np.isnan(y))
-                end = y[drawn[np.argmax(np.asarray(x)[drawn])]] if drawn.size else self.y.high
+            from_the_right = y[::-1] if len(x) and x[-1] > x[0] else y
+            end = next((height for height in from_the_right if not math.isnan(height)), self.y.high)
             self._labels.append((self.y.share(end), style))
 
     def level(self, y: float, style: Style = GUIDE) -> None:

@@ -57,9 +57,9 @@ class Line:
         expect(self.page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
-def on_a_line(visit, path, **options):
+def on_a_line(visit, path):
     lines = []
-    page = visit(path, lambda page: lines.append(Line(page)), **options)
+    page = visit(path, lambda page: lines.append(Line(page)))
     return page, lines[0]
 
 
